@@ -1,0 +1,136 @@
+//! What the runner needs from a browser. A [`Driver`] is one fresh browsing session; it knows nothing of specs.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::outcome::Incident;
+use crate::secret::Secret;
+use crate::snapshot::{Handle, Snapshot};
+use crate::step::Keys;
+
+/// The browser or the connection to it broke down. This is never the app's fault.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Breakdown {
+    #[error("the browser closed unexpectedly")]
+    BrowserGone,
+    #[error("the page crashed")]
+    PageCrashed,
+    #[error("every tab has been closed")]
+    NoTab,
+    #[error("the browser did not answer `{0}` in time")]
+    Timeout(String),
+    #[error("the browser refused `{method}`: {message}")]
+    Refused { method: String, message: String },
+    #[error("the page has more than {0} nodes, which is more than sayso reads")]
+    TooLarge(usize),
+    #[error("`{0}` is not a valid CSS selector")]
+    BadSelector(String),
+}
+
+/// One thing that a person does with mouse, keyboard or the browser's own controls.
+#[derive(Clone, Debug)]
+pub enum Input {
+    Click(Handle),
+    DoubleClick(Handle),
+    RightClick(Handle),
+    Hover(Handle),
+    Drag {
+        source: Handle,
+        destination: Handle,
+    },
+    /// Brings an element into view.
+    Reveal(Handle),
+    /// Scrolls an element's content to a distance from its top.
+    Scroll {
+        scroller: Handle,
+        top: f64,
+    },
+    /// Clicks a field, selects part of it and types. Any text may be a password, so none can be printed.
+    Write {
+        field: Handle,
+        over: Selection,
+        text: Secret,
+    },
+    /// Types into whatever has the focus.
+    Type(Secret),
+    Press(Keys),
+    /// Picks an option of a native drop-down.
+    Select {
+        field: Handle,
+        option: Handle,
+    },
+    /// Gives files to a file input, or to the chooser that a click on the target opens.
+    Upload {
+        target: Handle,
+        files: Vec<PathBuf>,
+    },
+    Answer {
+        accept: bool,
+        text: Option<Secret>,
+    },
+    Open(String),
+    Back,
+    Forward,
+    Reload,
+    /// Counted from 0.
+    SwitchTab(usize),
+    CloseTab,
+}
+
+/// What typing replaces.
+#[derive(Clone, Debug)]
+pub enum Selection {
+    All,
+    /// Nothing: the text is added at the end.
+    End,
+    /// The one place where these words stand.
+    Words(String),
+}
+
+/// Whether an input reached the page. Every variant but the first means that it provably did not.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Delivery {
+    Done,
+    /// The target moved or was replaced; it may be looked for again.
+    Stale,
+    /// Something else, described here, lies over the target.
+    Covered(String),
+    /// The browser cannot do it, for this reason.
+    Impossible(String),
+}
+
+/// Whether what the latest input set off is over.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Settling {
+    Settled,
+    /// Still waiting for what is described here.
+    Busy(String),
+}
+
+#[expect(async_fn_in_trait, reason = "scenarios run on one thread, so the futures need not be `Send`")]
+pub trait Driver {
+    /// Takes a snapshot of the current tab, marking the elements that match `selectors`.
+    async fn snapshot(&mut self, selectors: &[String]) -> Result<Snapshot, Breakdown>;
+
+    async fn send(&mut self, input: &Input) -> Result<Delivery, Breakdown>;
+
+    /// Waits until the requests, short timers and animations that the latest input caused are over.
+    async fn settle(&mut self, patience: Duration) -> Result<Settling, Breakdown>;
+
+    /// What went wrong in the app since the last call.
+    fn take_incidents(&mut self) -> Vec<Incident>;
+
+    /// A PNG of the viewport in which `secrets` are covered; none while the browser's own dialog is open.
+    async fn screenshot(&mut self, secrets: &[Secret]) -> Result<Option<Vec<u8>>, Breakdown>;
+
+    /// Ends the session and forgets its cookies and storage.
+    async fn close(self);
+}
+
+/// Opens sessions.
+#[expect(async_fn_in_trait, reason = "scenarios run on one thread, so the futures need not be `Send`")]
+pub trait Sessions {
+    type Driver: Driver;
+
+    async fn open(&mut self) -> Result<Self::Driver, Breakdown>;
+}

@@ -1,0 +1,12 @@
+//! The vocabulary that sayso's crates share: scenarios, steps, snapshots, verdicts and events. It does no I/O.
+//!
+//! This crate is internal to sayso and has no stable interface.
+
+pub mod driver;
+pub mod outcome;
+pub mod scenario;
+pub mod script;
+pub mod secret;
+pub mod snapshot;
+pub mod step;
+pub mod words;

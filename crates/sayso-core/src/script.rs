@@ -1,0 +1,56 @@
+//! A scenario that is ready to run. A [`Script`] pairs each sentence with the steps that carry it out.
+
+use serde::Serialize;
+
+use crate::scenario::{Sentence, Span};
+use crate::secret::Secret;
+use crate::step::Step;
+
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// The spec's path, as the user gave it. Files to upload are looked for beside it.
+    pub file: String,
+    pub name: String,
+    pub id: Option<String>,
+    pub line: u32,
+    pub readings: Vec<Reading>,
+    /// The scenario's passwords: `password 1` is the first.
+    pub secrets: Vec<Secret>,
+}
+
+/// How one sentence was understood.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// The sentence, with its passwords masked. Spans refer to this text.
+    pub sentence: Sentence,
+    pub steps: Vec<CitedStep>,
+    /// Set when the steps do not carry out the whole sentence. The run does the steps, then stops as inconclusive.
+    pub open: Option<Open>,
+}
+
+/// A step and the words that it carries out.
+#[derive(Clone, Debug)]
+pub struct CitedStep {
+    pub step: Step,
+    pub words: Span,
+    pub author: Author,
+}
+
+/// Who turned the words into a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Author {
+    Grammar,
+    Person,
+    Model,
+}
+
+/// Why a sentence cannot be carried out as it stands.
+#[derive(Clone, Debug)]
+pub struct Open {
+    /// The words that no step covers.
+    pub words: Span,
+    pub reason: String,
+    /// What would help.
+    pub help: String,
+}
