@@ -1,0 +1,100 @@
+//! The browser's command line.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+const ALWAYS: &[&str] = &[
+    "--headless",
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    "--lang=en-US",
+    "--accept-lang=en-US,en",
+    // Errors only. Below that, the log repeats what pages write to their consoles, which may be secret.
+    "--log-level=2",
+    // No traffic but the page's own.
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-client-side-phishing-detection",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-domain-reliability",
+    "--disable-extensions",
+    "--disable-field-trial-config",
+    "--disable-quic",
+    "--disable-sync",
+    "--metrics-recording-only",
+    "--no-pings",
+    // No questions.
+    "--disable-hang-monitor",
+    "--disable-popup-blocking",
+    "--disable-prompt-on-repost",
+    "--disable-search-engine-choice-screen",
+    "--no-default-browser-check",
+    "--no-first-run",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    // Every tab runs at full speed, and going back loads the page again.
+    "--disable-back-forward-cache",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-ipc-flooding-protection",
+    "--disable-renderer-backgrounding",
+    "--disable-smooth-scrolling",
+    // The same picture on every machine: a desktop with a mouse, even where there is none.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    "--disable-gpu",
+    "--force-color-profile=srgb",
+    "--hide-scrollbars",
+    "--mute-audio",
+    // Frames from other sites get their own process. The headless shell does this only when asked.
+    "--site-per-process",
+];
+
+const DISABLED_FEATURES: &[&str] = &[
+    "AutofillServerCommunication",
+    "BackForwardCache",
+    "DialMediaRouteProvider",
+    "HttpsUpgrades",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    // It drops input until a new page has painted.
+    "PaintHolding",
+    "PasswordLeakDetection",
+    "Translate",
+];
+
+/// Containers often have 64 MB of shared memory, and a page crashes when that runs out.
+const ENOUGH_SHARED_MEMORY: u64 = 1 << 30;
+
+pub(crate) fn flags(profile: &Path, is_root: bool) -> Vec<OsString> {
+    let mut flags: Vec<OsString> = ALWAYS.iter().map(OsString::from).collect();
+    flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")).into());
+    let mut user_data = OsString::from("--user-data-dir=");
+    user_data.push(profile);
+    flags.push(user_data);
+    let shared_memory = rustix::fs::statvfs("/dev/shm").map_or(0, |disk| disk.f_bavail.saturating_mul(disk.f_frsize));
+    if shared_memory < ENOUGH_SHARED_MEMORY {
+        flags.push("--disable-dev-shm-usage".into());
+    }
+    // Chromium refuses to start its sandbox as root.
+    if is_root {
+        flags.push("--no-sandbox".into());
+    }
+    flags
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_root_goes_without_the_sandbox() {
+        let mentions = |is_root| {
+            flags(Path::new("/profile"), is_root).iter().any(|flag| flag.to_string_lossy().contains("sandbox"))
+        };
+        assert!(mentions(true));
+        assert!(!mentions(false));
+    }
+}
