@@ -1,0 +1,161 @@
+//! Works out what each column of a table holds, from its header and, where that is not enough, from its cells.
+
+use std::sync::LazyLock;
+
+use crate::table::Row;
+use crate::wordlist;
+
+static WORDS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| wordlist::entries(include_str!("../data/columns.txt")));
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Column {
+    Action,
+    Expected,
+    /// Expected results, unless another column holds them.
+    Result,
+    /// The actions, unless another column holds them.
+    Description,
+    /// Preconditions, test data or notes.
+    Context,
+    Number,
+    Id,
+    Title,
+    Tags,
+    /// Bookkeeping, such as the priority or the result of the last manual run.
+    Record,
+    Unknown,
+}
+
+impl Column {
+    fn named(header: &str) -> Self {
+        let mut words = wordlist::words(&split_camel_case(header));
+        words.retain(|word| !word.chars().all(|c| c.is_ascii_digit()));
+        if header.contains(['#', '№']) {
+            words.push("#".to_owned());
+        }
+        let position = |word: &String| WORDS.iter().position(|(_, known)| known == word);
+        let has = |word: &str| words.iter().any(|other| other == word);
+        let is_about_steps = has("step") || has("steps");
+        let is_about_cases = !is_about_steps && (has("case") || has("tc") || has("test") || has("issue"));
+        let is_known = words.iter().all(|word| position(word).is_some());
+        match words.iter().filter_map(position).min().map(|index| WORDS[index].0) {
+            _ if words.len() > 6 => Self::Unknown,
+            _ if words.first().is_some_and(|word| word == "expected") => Self::Expected,
+            Some("record") if is_known || words.len() <= 3 => Self::Record,
+            _ if !is_known => Self::Unknown,
+            Some("tags") => Self::Tags,
+            Some("expected") => Self::Expected,
+            Some("result") => Self::Result,
+            Some("context") => Self::Context,
+            Some("number") if is_about_cases => Self::Id,
+            Some("number") => Self::Number,
+            Some("id") if is_about_steps => Self::Number,
+            Some("id") => Self::Id,
+            Some("title") if is_about_steps => Self::Description,
+            Some("title" | "case") => Self::Title,
+            Some("step") => Self::Action,
+            Some("description") => Self::Description,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+fn split_camel_case(header: &str) -> String {
+    let mut split = String::new();
+    for c in header.chars() {
+        if c.is_uppercase() && split.ends_with(char::is_lowercase) {
+            split.push(' ');
+        }
+        split.push(c);
+    }
+    split
+}
+
+/// How much a row looks like a header: the number of its cells that name a kind of column that holds a case.
+pub(crate) fn score(row: &Row) -> usize {
+    let columns = row.cells.iter().map(|cell| Column::named(cell.text()));
+    columns.filter(|column| !matches!(column, Column::Unknown | Column::Record)).count()
+}
+
+/// The columns of a table of steps.
+pub(crate) struct Columns {
+    pub(crate) header: Row,
+    pub(crate) kinds: Vec<Column>,
+}
+
+impl Columns {
+    /// Reads `header`; nothing if it names no column of actions.
+    pub(crate) fn of(header: &Row, rows: &[Row]) -> Option<Self> {
+        let kinds = header.cells.iter().map(|cell| Column::named(cell.text())).collect();
+        let mut columns = Self { header: header.clone(), kinds };
+        let rows: Vec<&Row> = rows.iter().filter(|row| !row.is_blank() && !row.repeats(header)).collect();
+        columns.find_numbers(&rows);
+        columns.drop_summary();
+        // Beside expected results, "Result" is where a tester writes pass or fail.
+        let result = if columns.has_expected() { Column::Record } else { Column::Expected };
+        columns.replace(Column::Result, result);
+        if columns.find(Column::Action).is_none() {
+            let expected = columns.find(Column::Expected)?;
+            let is_left = |kind| columns.kinds[..expected].iter().rposition(|other| *other == kind);
+            let action = columns.find(Column::Description).or_else(|| is_left(Column::Unknown));
+            let action = action.or_else(|| is_left(Column::Title))?;
+            columns.kinds[action] = Column::Action;
+        }
+        columns.replace(Column::Description, Column::Context);
+        columns.find_step_ids(&rows);
+        Some(columns)
+    }
+
+    pub(crate) fn has_expected(&self) -> bool {
+        self.find(Column::Expected).is_some()
+    }
+
+    fn find(&self, kind: Column) -> Option<usize> {
+        self.kinds.iter().position(|other| *other == kind)
+    }
+
+    fn replace(&mut self, old: Column, new: Column) {
+        self.kinds.iter_mut().filter(|kind| **kind == old).for_each(|kind| *kind = new);
+    }
+
+    /// A column headed "Step", or not headed at all, may hold the steps' numbers.
+    fn find_numbers(&mut self, rows: &[&Row]) {
+        for (index, kind) in self.kinds.iter_mut().enumerate() {
+            let values: Vec<&str> = rows.iter().map(|row| row.text(index)).filter(|text| !text.is_empty()).collect();
+            let is_numeric = values.iter().filter(|text| number(text).is_some()).count() * 2 > values.len();
+            if is_numeric && (*kind == Column::Action || (*kind == Column::Unknown && index == 0)) {
+                *kind = Column::Number;
+            }
+        }
+    }
+
+    /// TestRail's "Steps" repeats what "Steps (Step)" and "Steps (Expected Result)" say.
+    fn drop_summary(&mut self) {
+        let position = |name: &str| self.header.cells.iter().position(|cell| cell.text().eq_ignore_ascii_case(name));
+        if let (Some(summary), Some(_)) = (position("steps"), position("steps (step)")) {
+            self.kinds[summary] = Column::Description;
+        }
+    }
+
+    /// An "ID" that counts the rows numbers steps, unless each row also has a title of its own.
+    fn find_step_ids(&mut self, rows: &[&Row]) {
+        let Some(id) = self.find(Column::Id) else { return };
+        let differs = |column| rows.windows(2).all(|pair| pair[0].text(column) != pair[1].text(column));
+        let counts = differs(id) && rows.iter().all(|row| number(row.text(id)).is_some());
+        let is_titled = |title| differs(title) && rows.iter().all(|row| !row.text(title).is_empty());
+        let is_bare = self.header.text(id).eq_ignore_ascii_case("id") && self.find(Column::Number).is_none();
+        if counts && is_bare && !self.find(Column::Title).is_some_and(is_titled) {
+            self.kinds[id] = Column::Number;
+        }
+    }
+}
+
+/// The step number that is all of `text`, as in `3`, `3.`, `2b` or `Step 3`.
+pub(crate) fn number(text: &str) -> Option<&str> {
+    let text = text.get(..4).filter(|word| word.eq_ignore_ascii_case("step")).map_or(text, |_| &text[4..]);
+    let number = text.trim_start_matches([' ', '#', '\'']).trim_end_matches(['.', ')', ':']);
+    let digits = number.strip_suffix(|c: char| c.is_ascii_lowercase()).unwrap_or(number);
+    let is_number =
+        digits.starts_with(|c: char| c.is_ascii_digit()) && digits.chars().all(|c| c.is_ascii_digit() || c == '.');
+    is_number.then(|| number.strip_suffix(".0").unwrap_or(number))
+}
