@@ -1,1 +1,26 @@
-//! Internal to sayso.
+//! Turns the events of a run into output: a report for the terminal, a JSON document, and progress.
+//!
+//! This crate is internal to sayso and has no stable interface.
+
+mod bad_input;
+mod clean;
+mod diagnostic;
+mod json;
+mod progress;
+mod tally;
+mod terminal;
+
+use std::io;
+
+use sayso_core::outcome::Event;
+
+pub use crate::bad_input::BadInput;
+pub use crate::json::Json;
+pub use crate::progress::Progress;
+pub use crate::tally::overall;
+pub use crate::terminal::Terminal;
+
+/// One form of output. It is given every event of a run, in order.
+pub trait Reporter {
+    fn event(&mut self, event: &Event) -> io::Result<()>;
+}

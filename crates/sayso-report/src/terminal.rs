@@ -1,0 +1,201 @@
+//! The report for people: a line for each scenario, what a reader should know about it, the grounds of any verdict
+//! other than pass, and a summary.
+
+use std::io::{self, Write};
+
+use annotate_snippets::Level;
+use annotate_snippets::renderer::{AnsiColor, Style};
+use sayso_core::outcome::{Authority, Cause, Event, ScenarioOutcome, SentenceOutcome, Status, StepOutcome, Verdict};
+use sayso_core::script::Author;
+
+use crate::diagnostic::Diagnostic;
+use crate::tally::Tally;
+use crate::{Reporter, clean};
+
+const DIM: Style = Style::new().dimmed();
+const WARNING: Style = AnsiColor::Yellow.on_default();
+
+/// Prints each scenario as it finishes.
+pub struct Terminal {
+    out: Box<dyn Write>,
+    colour: bool,
+    verbose: bool,
+    tally: Tally,
+    ends_in_blank_line: bool,
+}
+
+impl Terminal {
+    pub fn new(out: impl Write + 'static, colour: bool) -> Self {
+        Self { out: Box::new(out), colour, verbose: false, tally: Tally::default(), ends_in_blank_line: true }
+    }
+
+    /// Whether to show every sentence and its steps.
+    #[must_use]
+    pub fn verbose(self, verbose: bool) -> Self {
+        Self { verbose, ..self }
+    }
+
+    /// Cleans and styles text.
+    fn paint(&self, style: Style, text: &str) -> String {
+        let text = clean::line(text);
+        if self.colour { format!("{style}{text}{style:#}") } else { text }
+    }
+
+    fn scenario(&self, outcome: &ScenarioOutcome) -> Vec<String> {
+        let (word, style) = verdict(outcome.verdict);
+        let title = outcome.id.iter().filter(|id| **id != outcome.name).chain([&outcome.name]);
+        let title = clean::line(&title.cloned().collect::<Vec<_>>().join(" "));
+        let place = format!("({}:{}, {})", outcome.file, outcome.line, duration(outcome.duration_ms));
+        let mut lines =
+            vec![format!("{} {title} {}", self.paint(style, &word.to_uppercase()), self.paint(DIM, &place))];
+        for sentence in &outcome.sentences {
+            lines.extend(if self.verbose { self.sentence(sentence) } else { self.notices(sentence) });
+        }
+        if let Some(cause) = &outcome.cause {
+            lines.extend([String::new(), diagnostic(outcome, cause).render(self.colour), String::new()]);
+        }
+        lines
+    }
+
+    /// What must not go unseen even in a pass: words that were not run, remarks and incidents.
+    fn notices(&self, sentence: &SentenceOutcome) -> Vec<String> {
+        let mut notices = Vec::new();
+        let mut add = |style, kind, text: &str| {
+            let notice = format!("  {} line {}: {}", self.paint(style, kind), sentence.line, clean::line(text));
+            if !notices.contains(&notice) {
+                notices.push(notice);
+            }
+        };
+        if sentence.status == Status::Note {
+            add(DIM, "note,", &sentence.text);
+        }
+        for step in &sentence.steps {
+            if step.status == Status::Note && sentence.status != Status::Note {
+                let words = step.words.slice(&sentence.text);
+                add(DIM, "note,", if words.is_empty() { &sentence.text } else { words });
+            }
+            step.remarks.iter().for_each(|remark| add(DIM, "remark,", remark));
+            step.incidents.iter().for_each(|incident| add(WARNING, "incident,", &incident.to_string()));
+        }
+        notices
+    }
+
+    fn sentence(&self, sentence: &SentenceOutcome) -> Vec<String> {
+        let (word, style) = status(sentence.status);
+        let text = clean::line(&sentence.text);
+        let mut lines = vec![format!("  {} line {}: {text}", self.paint(style, &format!("{word},")), sentence.line)];
+        for step in &sentence.steps {
+            let (word, style) = status(step.status);
+            let author = self.paint(DIM, &format!("({})", author(step.author)));
+            lines.push(format!("      {}: {} {author}", self.paint(style, word), clean::line(&step.step)));
+            let mut add = |style, name, text: &str| {
+                lines.push(format!("          {}: {}", self.paint(style, name), clean::line(text)));
+            };
+            step.expansion.iter().for_each(|done| add(DIM, "ran", done));
+            step.expected.iter().for_each(|expected| add(DIM, "expected", expected));
+            step.observed.iter().for_each(|observed| add(DIM, "observed", observed));
+            step.remarks.iter().for_each(|remark| add(DIM, "remark", remark));
+            step.incidents.iter().for_each(|incident| add(WARNING, "incident", &incident.to_string()));
+        }
+        lines
+    }
+
+    fn summary(&self, duration_ms: u64) -> Vec<String> {
+        let Tally { passed, failed, inconclusive, .. } = self.tally;
+        let (word, style) = verdict(self.tally.verdict());
+        let mut counts = format!("{passed} passed, {failed} failed, {inconclusive} inconclusive");
+        if self.tally.not_run() > 0 {
+            counts.push_str(&format!(", {} not run", self.tally.not_run()));
+        }
+        let summary = format!("verdict: {} ({counts}) in {}", self.paint(style, word), duration(duration_ms));
+        if self.ends_in_blank_line { vec![summary] } else { vec![String::new(), summary] }
+    }
+}
+
+impl Reporter for Terminal {
+    fn event(&mut self, event: &Event) -> io::Result<()> {
+        self.tally.count(event);
+        let lines = match event {
+            Event::ScenarioFinished(outcome) => self.scenario(outcome),
+            Event::RunFinished { duration_ms } => self.summary(*duration_ms),
+            Event::RunStarted { .. } | Event::ScenarioStarted { .. } | Event::SentenceStarted { .. } => return Ok(()),
+        };
+        self.ends_in_blank_line = lines.last().is_some_and(String::is_empty);
+        writeln!(self.out, "{}", lines.join("\n"))?;
+        self.out.flush()
+    }
+}
+
+fn diagnostic<'a>(outcome: &'a ScenarioOutcome, cause: &'a Cause) -> Diagnostic<'a> {
+    let step = cause.step.as_ref().map(|step| match cause.author {
+        Some(writer) => format!("{step} (written by {})", author(writer)),
+        None => step.clone(),
+    });
+    let expansion = step_at_fault(outcome, cause).map(|step| step.expansion.iter().map(|done| clean::line(done)));
+    let authority = match cause.authority {
+        Authority::Spec => None,
+        Authority::Implicit => Some("implicit: no app should do this, whatever the spec says".to_owned()),
+    };
+    let details = [
+        ("step", step),
+        ("ran", expansion.map(|steps| steps.collect::<Vec<_>>().join("\n"))),
+        ("expected", cause.expected.clone()),
+        ("observed", cause.observed.clone()),
+        ("authority", authority),
+        ("help", cause.help.clone()),
+        ("screenshot", cause.screenshot.as_ref().map(|path| path.display().to_string())),
+        ("page", cause.outline.clone()),
+    ];
+    let level = if outcome.verdict == Verdict::Fail { Level::ERROR } else { Level::WARNING };
+    Diagnostic {
+        level: level.with_name(verdict(outcome.verdict).0),
+        title: &cause.message,
+        file: &outcome.file,
+        line: Some(cause.line),
+        column: Some(cause.column),
+        source: Some((&cause.sentence, cause.words)),
+        details: details
+            .into_iter()
+            .filter_map(|(name, text)| Some((name, text.filter(|text| !text.is_empty())?)))
+            .collect(),
+    }
+}
+
+fn step_at_fault<'a>(outcome: &'a ScenarioOutcome, cause: &Cause) -> Option<&'a StepOutcome> {
+    let steps = outcome.sentences.iter().flat_map(|sentence| &sentence.steps);
+    steps.rev().find(|step| step.status != Status::NotRun && Some(&step.step) == cause.step.as_ref())
+}
+
+fn verdict(verdict: Verdict) -> (&'static str, Style) {
+    match verdict {
+        Verdict::Pass => ("pass", AnsiColor::Green.on_default().bold()),
+        Verdict::Fail => ("fail", AnsiColor::Red.on_default().bold()),
+        Verdict::Inconclusive => ("inconclusive", WARNING.bold()),
+    }
+}
+
+fn status(status: Status) -> (&'static str, Style) {
+    match status {
+        Status::Pass => verdict(Verdict::Pass),
+        Status::Fail => verdict(Verdict::Fail),
+        Status::Inconclusive => verdict(Verdict::Inconclusive),
+        Status::Note => ("note", DIM),
+        Status::NotRun => ("not run", DIM),
+    }
+}
+
+fn author(author: Author) -> &'static str {
+    match author {
+        Author::Grammar => "the grammar",
+        Author::Person => "a person",
+        Author::Model => "a model",
+    }
+}
+
+fn duration(ms: u64) -> String {
+    match ms {
+        ..1000 => format!("{ms} ms"),
+        1000..60_000 => format!("{}.{} s", ms / 1000, ms % 1000 / 100),
+        _ => format!("{} min {} s", ms / 60_000, ms % 60_000 / 1000),
+    }
+}
