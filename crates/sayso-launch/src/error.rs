@@ -22,6 +22,8 @@ pub enum LaunchError {
     MissingLibraries { executable: PathBuf, libraries: Vec<String> },
     #[error("`{command}` failed: {reason}")]
     PackageManager { command: String, reason: String },
+    #[error("the system's packages offer no Chromium, other than as a snap")]
+    NoPackage,
     #[error("cannot download {url}: {reason}")]
     Download { url: String, reason: String },
     #[error("cannot download a browser: {0}")]

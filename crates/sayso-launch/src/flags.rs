@@ -10,6 +10,8 @@ const ALWAYS: &[&str] = &[
     "--lang=en-US",
     "--accept-lang=en-US,en",
     // Errors only. Below that, the log repeats what pages write to their consoles, which may be secret.
+    // The headless shell heeds the level only when logging is asked for.
+    "--enable-logging=stderr",
     "--log-level=2",
     // No traffic but the page's own.
     "--disable-background-networking",

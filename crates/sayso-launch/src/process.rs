@@ -77,6 +77,8 @@ impl Process {
             .env("TMPDIR", &scratch.path)
             .env("MAC_CHROMIUM_TMPDIR", &scratch.path)
             .env("BREAKPAD_DUMP_LOCATION", scratch.path.join("crashes"))
+            // Without this, GLib keeps its run-time files in the home folder.
+            .env("XDG_RUNTIME_DIR", env::var_os("XDG_RUNTIME_DIR").unwrap_or_else(|| scratch.path.clone().into()))
             // On Linux this outranks `--lang`.
             .env("LANGUAGE", "en_US")
             .stdin(Stdio::null())
