@@ -1,0 +1,209 @@
+//! Reads a plan file into a [`Plan`]. `docs/plans.md` describes the format, which must stay readable for ever.
+
+use sayso_core::scenario::Span;
+use sayso_core::script::Author;
+use sayso_core::step::{self, Step};
+
+use crate::token::fold;
+
+pub(crate) const HEADER: &str = "sayso plan 1";
+/// Starts a comment that `sayso plan` wrote, and writes afresh each time.
+pub(crate) const REMARK: &str = "# sayso:";
+
+/// The steps that people, models and the grammar wrote for the sentences of one spec.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub(crate) opening_comments: Vec<String>,
+    pub(crate) sections: Vec<Section>,
+    pub(crate) closing_comments: Vec<String>,
+}
+
+/// The entries of one scenario.
+#[derive(Clone, Debug)]
+pub(crate) struct Section {
+    pub comments: Vec<String>,
+    /// The scenario's name or case id.
+    pub name: String,
+    pub entries: Vec<Entry>,
+}
+
+/// A sentence and its steps.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub comments: Vec<String>,
+    pub line: u32,
+    pub sentence: String,
+    pub author: Option<Author>,
+    pub body: Vec<Line>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Line {
+    Comment(String),
+    Step(Box<PlanStep>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PlanStep {
+    pub step: Step,
+    /// The step as its author spelled it.
+    pub source: String,
+    pub citation: Option<String>,
+}
+
+/// Why a plan cannot be read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlanError {
+    /// Counted from 1.
+    pub line: u32,
+    pub message: String,
+    /// The line, and the span in it that is at fault.
+    pub source: Option<(String, Span)>,
+}
+
+// `source` is the line of the plan, not a cause, so `Error` cannot be derived.
+impl std::error::Error for PlanError {}
+
+impl std::fmt::Display for PlanError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}
+
+impl Entry {
+    pub fn steps(&self) -> impl Iterator<Item = &PlanStep> {
+        self.body.iter().filter_map(|line| if let Line::Step(step) = line { Some(&**step) } else { None })
+    }
+
+    pub fn has_steps(&self) -> bool {
+        self.steps().next().is_some()
+    }
+}
+
+/// A message, and the span of the trimmed line that it is about, unless it is about all of it.
+type Fault = (String, Option<Span>);
+
+impl Plan {
+    /// Reads the text of a plan file.
+    pub fn parse(text: &str) -> Result<Self, PlanError> {
+        let mut reader = Reader::default();
+        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+            let indent = line.len() - line.trim_start().len();
+            reader.line(number, line.trim(), indent > 0).map_err(|(message, span)| {
+                let span = span.unwrap_or(Span::all_of(line.trim()));
+                let source = Some((line.to_owned(), (span.start + indent..span.end + indent).into()));
+                PlanError { line: number, message, source }
+            })?;
+        }
+        if !reader.started {
+            return Err(PlanError { line: 1, message: format!("a plan starts with `{HEADER}`"), source: None });
+        }
+        Ok(Self { closing_comments: reader.comments, ..reader.plan })
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    plan: Plan,
+    started: bool,
+    /// Comments that wait for the line that they stand above.
+    comments: Vec<String>,
+}
+
+impl Reader {
+    fn line(&mut self, number: u32, line: &str, indented: bool) -> Result<(), Fault> {
+        if line.is_empty() || line.starts_with(REMARK) {
+            return Ok(());
+        }
+        let mut comments = std::mem::take(&mut self.comments);
+        if line.starts_with('#') {
+            comments.push(line.to_owned());
+            match self.entry().filter(|_| indented) {
+                Some(entry) => entry.body.extend(comments.into_iter().map(Line::Comment)),
+                None => self.comments = comments,
+            }
+        } else if !self.started {
+            header(line)?;
+            self.started = true;
+            self.plan.opening_comments = comments;
+        } else if let Some((_, name)) = line.split_once(':').filter(|(key, _)| key.eq_ignore_ascii_case("scenario")) {
+            self.plan.sections.push(Section { comments, name: fold(name), entries: Vec::new() });
+        } else if let Some(sentence) = line.strip_prefix('>') {
+            let section = self.plan.sections.last_mut();
+            let section = section.ok_or(("this sentence needs a `scenario:` line above it".to_owned(), None))?;
+            let sentence = fold(sentence);
+            section.entries.push(Entry { comments, line: number, sentence, author: None, body: Vec::new() });
+        } else {
+            let entry = self.entry().ok_or(("this step needs a `> sentence` line above it".to_owned(), None))?;
+            entry.body.extend(comments.into_iter().map(Line::Comment));
+            match line.strip_prefix("by ") {
+                Some(_) if entry.author.is_some() => return Err(("an entry has only one author".into(), None)),
+                Some(name) => entry.author = Some(author(name.trim())?),
+                None => entry.body.push(Line::Step(Box::new(plan_step(line)?))),
+            }
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self) -> Option<&mut Entry> {
+        self.plan.sections.last_mut()?.entries.last_mut()
+    }
+}
+
+fn header(line: &str) -> Result<(), Fault> {
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        ["sayso", "plan", "1"] => Ok(()),
+        ["sayso", "plan", version] => Err((
+            format!("unknown plan version `{version}`; this sayso reads version 1"),
+            Some((line.len() - version.len()..line.len()).into()),
+        )),
+        _ => Err((format!("a plan starts with `{HEADER}`"), None)),
+    }
+}
+
+pub(crate) fn author_name(author: Author) -> &'static str {
+    match author {
+        Author::Grammar => "grammar",
+        Author::Model => "model",
+        Author::Person => "person",
+    }
+}
+
+fn author(name: &str) -> Result<Author, Fault> {
+    let known = [Author::Grammar, Author::Model, Author::Person].into_iter().find(|known| author_name(*known) == name);
+    known.ok_or(("expected `by grammar`, `by model` or `by person`".into(), None))
+}
+
+fn plan_step(line: &str) -> Result<PlanStep, Fault> {
+    let (source, citation) = match citation_mark(line) {
+        Some(at) => (line[..at].trim_end(), Some(fold(&line[at + 2..]))),
+        None => (line, None),
+    };
+    if citation.as_ref().is_some_and(String::is_empty) {
+        let mark = (line.len() - 2..line.len()).into();
+        return Err(("expected words of the sentence after `--`".into(), Some(mark)));
+    }
+    let step = step::parse(source).map_err(|error| (error.message, Some(error.span)))?;
+    Ok(PlanStep { step, source: source.to_owned(), citation })
+}
+
+/// Where `--` first stands alone outside quotes.
+fn citation_mark(line: &str) -> Option<usize> {
+    let mut closing = None;
+    let mut letters = line.char_indices();
+    while let Some((at, letter)) = letters.next() {
+        match (closing, letter) {
+            (Some(_), '\\') => _ = letters.next(),
+            (Some(quote), _) if quote == letter => closing = None,
+            (None, '"') => closing = Some('"'),
+            (None, '“') => closing = Some('”'),
+            (None, '-') if line[..at].ends_with(char::is_whitespace) => {
+                if line[at..].split_whitespace().next() == Some("--") {
+                    return Some(at);
+                }
+            }
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,227 @@
+//! Writes the plan for a spec: every sentence, with the entries that exist and the steps that the grammar reads.
+
+use std::cmp::Reverse;
+
+use sayso_core::scenario::{Scenario, Sentence, Span};
+use sayso_core::script::{Author, CitedStep, Reading};
+use sayso_core::step::Value;
+
+use crate::entry::{self, key};
+use crate::literal::{conceal, password_slot};
+use crate::passwords::{Masked, Secrets, mask, mask_text};
+use crate::plan::{Entry, HEADER, Line, Plan, PlanStep, REMARK, Section, author_name};
+use crate::script::{read, unplanned};
+use crate::token::fold;
+
+/// The text of a plan file, and what is left to do in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skeleton {
+    pub text: String,
+    /// The sentences that have no steps, or whose steps are refused.
+    pub open: usize,
+    /// The entries that matched no sentence and have now become comments.
+    pub stale: usize,
+}
+
+/// Scenarios that share a section, such as the rows of an outline.
+struct Group<'a> {
+    original: &'a Scenario,
+    rows: Vec<Masked>,
+    section: Option<usize>,
+}
+
+/// The plan for `scenarios` that keeps all of `existing`. Written again from its own text, it does not change.
+pub fn skeleton(scenarios: &[Scenario], existing: &Plan) -> Skeleton {
+    let groups = groups(scenarios, existing);
+    let mut writer = Writer::default();
+    for secret in groups.iter().flat_map(|group| &group.rows).flat_map(|row| &row.secrets.0) {
+        writer.secrets.add(secret.expose());
+    }
+    writer.comments(&existing.opening_comments);
+    writer.line("", HEADER);
+    let mut stale: Vec<(&Section, Vec<&Entry>)> = Vec::new();
+    for group in &groups {
+        let section = group.section.map(|index| &existing.sections[index]);
+        let unused = writer.section(group, section);
+        stale.extend(section.map(|section| (section, unused)));
+    }
+    if !existing.closing_comments.is_empty() {
+        writer.text.push('\n');
+        writer.comments(&existing.closing_comments);
+    }
+    for (index, section) in existing.sections.iter().enumerate() {
+        if groups.iter().all(|group| group.section != Some(index)) {
+            if !section.comments.is_empty() {
+                writer.open_closing_block(existing);
+                writer.comments(&section.comments);
+            }
+            stale.push((section, section.entries.iter().collect()));
+        }
+    }
+    let mut count = 0;
+    for (section, entries) in stale {
+        for entry in entries.into_iter().filter(|entry| !entry.body.is_empty() || !entry.comments.is_empty()) {
+            count += usize::from(entry.has_steps());
+            writer.open_closing_block(existing);
+            writer.stale(section, entry);
+        }
+    }
+    Skeleton { text: writer.text, open: writer.open, stale: count }
+}
+
+fn groups<'a>(scenarios: &'a [Scenario], plan: &Plan) -> Vec<Group<'a>> {
+    let mut groups: Vec<Group> = Vec::new();
+    for scenario in scenarios {
+        let masked = mask(scenario);
+        let keys = |scenario: &Scenario| scenario.sentences.iter().map(key).collect::<Vec<_>>();
+        let twin = |group: &&mut Group| {
+            let first = &group.rows[0].scenario;
+            title(first) == title(&masked.scenario) && keys(first) == keys(&masked.scenario)
+        };
+        match groups.iter_mut().find(twin) {
+            Some(group) => group.rows.push(masked),
+            None => groups.push(Group { original: scenario, rows: vec![masked], section: None }),
+        }
+    }
+    let mut pairs = Vec::new();
+    for (at, group) in groups.iter().enumerate() {
+        for (index, section) in plan.sections.iter().enumerate() {
+            pairs.extend(
+                entry::fit(section, group.original, &group.rows[0].scenario).map(|fit| (Reverse(fit), at, index)),
+            );
+        }
+    }
+    pairs.sort();
+    let mut taken = vec![false; plan.sections.len()];
+    for (_, at, index) in pairs {
+        if groups[at].section.is_none() && !std::mem::replace(&mut taken[index], true) {
+            groups[at].section = Some(index);
+        }
+    }
+    groups
+}
+
+fn title(scenario: &Scenario) -> String {
+    fold(scenario.id.as_ref().unwrap_or(&scenario.name))
+}
+
+/// The grammar's reading as an entry, if that entry gives every row the steps that the grammar gives it.
+fn grammar_entry(rows: &[Masked], readings: &[&Reading], at: usize) -> Option<Entry> {
+    let sentences = &rows[0].scenario.sentences;
+    let template = Sentence { text: key(&sentences[at]), ..sentences[at].clone() };
+    let steps = unplanned(&template, &sentences[..at]).ok()?;
+    let whole = |words: Span| steps.len() == 1 || words == Span::all_of(&template.text);
+    let line = |CitedStep { step, words, .. }: &CitedStep| {
+        let citation = (!whole(*words)).then(|| words.slice(&template.text).to_owned());
+        Line::Step(Box::new(PlanStep { step: step.clone(), source: step.to_string(), citation }))
+    };
+    let body = steps.iter().map(line).collect();
+    let entry = Entry { comments: Vec::new(), line: 0, sentence: String::new(), author: Some(Author::Grammar), body };
+    let agrees = |(row, reading): (&Masked, &&Reading)| {
+        entry::cited_steps(&entry, &reading.sentence, row)
+            .is_ok_and(|steps| steps.iter().map(|cited| &cited.step).eq(reading.steps.iter().map(|cited| &cited.step)))
+    };
+    rows.iter().zip(readings).all(agrees).then_some(entry)
+}
+
+#[derive(Default)]
+struct Writer {
+    text: String,
+    open: usize,
+    /// The passwords of all scenarios, which no line may hold.
+    secrets: Secrets,
+    closing: bool,
+}
+
+impl Writer {
+    fn line(&mut self, indent: &str, line: &str) {
+        self.text.extend([indent, self.secrets.scrub(line).trim_end(), "\n"]);
+    }
+
+    fn comments(&mut self, comments: &[String]) {
+        comments.iter().for_each(|comment| self.line("", comment));
+    }
+
+    /// The comments at the end form one block, as they do when they are read back.
+    fn open_closing_block(&mut self, existing: &Plan) {
+        if !std::mem::replace(&mut self.closing, true) && existing.closing_comments.is_empty() {
+            self.text.push('\n');
+        }
+    }
+
+    /// Writes one scenario, and returns the entries of its section that match no sentence.
+    fn section<'a>(&mut self, group: &Group, section: Option<&'a Section>) -> Vec<&'a Entry> {
+        let first = &group.rows[0];
+        let all = section.map_or(&[][..], |section| &section.entries);
+        let indexes =
+            section.map(|section| entry::assign(section, group.original, &first.scenario)).unwrap_or_default();
+        let entries: Vec<Option<&Entry>> = indexes.iter().map(|index| index.map(|index| &all[index])).collect();
+        let rows: Vec<Vec<Reading>> = group.rows.iter().map(|row| read(row, &entries)).collect();
+        self.text.push('\n');
+        self.comments(section.map_or(&[], |section| &section.comments));
+        self.text += format!("scenario: {}", title(&first.scenario)).trim_end();
+        self.text.push('\n');
+        for (at, sentence) in first.scenario.sentences.iter().enumerate() {
+            let readings: Vec<&Reading> = rows.iter().map(|row| &row[at]).collect();
+            let kept = entries.get(at).copied().flatten();
+            self.text.push('\n');
+            self.comments(kept.map_or(&[], |entry| &entry.comments));
+            self.text += format!("> {}", key(sentence)).trim_end();
+            self.text.push('\n');
+            let mut body = kept.map(|entry| entry.body.clone()).unwrap_or_default();
+            let mut author = kept.and_then(|entry| entry.author);
+            if let Some(open) = readings.iter().find_map(|reading| reading.open.as_ref()) {
+                self.open += 1;
+                self.line("  ", &fold(&format!("{REMARK} open: {}", open.reason)));
+                self.line("  ", &fold(&format!("{REMARK} {}", open.help)));
+            } else if !kept.is_some_and(Entry::has_steps) {
+                match grammar_entry(&group.rows, &readings, at) {
+                    Some(entry) => {
+                        author = entry.author;
+                        body.extend(entry.body);
+                    }
+                    None => self.line("  ", &format!("{REMARK} the grammar reads this afresh for each example")),
+                }
+            }
+            self.body("  ", author, &body, &first.secrets);
+        }
+        all.iter().enumerate().filter(|(index, _)| !indexes.contains(&Some(*index))).map(|(_, entry)| entry).collect()
+    }
+
+    fn body(&mut self, indent: &str, author: Option<Author>, body: &[Line], secrets: &Secrets) {
+        if let Some(author) = author {
+            self.line(indent, &format!("by {}", author_name(author)));
+        }
+        for line in body {
+            match line {
+                Line::Comment(comment) => self.line(indent, &secrets.scrub(comment)),
+                Line::Step(planned) => {
+                    let concealed = conceal(&planned.step, secrets);
+                    let step = if concealed == planned.step { planned.source.clone() } else { concealed.to_string() };
+                    let citation = planned.citation.as_ref().map(|words| format!("  -- {}", secrets.scrub(words)));
+                    self.text.extend([indent, &step, &citation.unwrap_or_default(), "\n"]);
+                }
+            }
+        }
+    }
+
+    /// A stale entry may hold a password that the spec no longer has, so it is searched for its own.
+    fn stale(&mut self, section: &Section, entry: &Entry) {
+        let (sentence, mut secrets) = mask_text(&entry.sentence);
+        for planned in entry.steps() {
+            if let Some(Value::Text(text)) = password_slot(&mut planned.step.clone())
+                && !text.is_empty()
+                && !text.starts_with('<')
+            {
+                secrets.add(text);
+            }
+        }
+        for secret in &self.secrets.0 {
+            secrets.add(secret.expose());
+        }
+        self.line("", &format!("# Stale, from scenario: {}", section.name));
+        self.comments(&entry.comments);
+        self.line("", &format!("# > {sentence}"));
+        self.body("#   ", entry.author, &entry.body, &secrets);
+    }
+}

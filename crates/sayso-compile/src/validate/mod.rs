@@ -1,0 +1,72 @@
+//! Decides whether steps may stand for a sentence. The rules are the same for the grammar, people and models.
+
+mod coverage;
+mod expected;
+mod names;
+mod numbers;
+mod vacuous;
+
+use sayso_core::scenario::{Role, Sentence, Span};
+use sayso_core::script::{CitedStep, Open};
+use sayso_core::step::Step;
+
+use crate::passwords::Masked;
+use expected::Vocabulary;
+use names::Names;
+
+/// Why a step is refused, and what would help.
+struct Refusal {
+    reason: String,
+    help: &'static str,
+}
+
+fn refuse(reason: impl Into<String>, help: &'static str) -> Result<(), Refusal> {
+    Err(Refusal { reason: reason.into(), help })
+}
+
+impl Refusal {
+    fn at(self, words: Span) -> Open {
+        Open { words, reason: self.reason, help: self.help.to_owned() }
+    }
+}
+
+/// Takes the sentences of one scenario in order.
+pub struct Validator {
+    vocabulary: Vocabulary,
+    names: Names,
+    passwords: usize,
+}
+
+impl Validator {
+    pub fn new(masked: &Masked) -> Self {
+        let vocabulary = Vocabulary::of(&masked.scenario);
+        Self { vocabulary, names: Names::default(), passwords: masked.secrets.0.len() }
+    }
+
+    /// Accepts all of the sentence's steps or none. Only accepted steps define names.
+    pub fn admit(&mut self, sentence: &Sentence, steps: &[CitedStep]) -> Result<(), Open> {
+        let mut names = self.names.clone();
+        for cited in steps {
+            names::check(cited, &names, self.passwords)
+                .and_then(|()| vacuous::check(&cited.step, &names))
+                .and_then(|()| expected::check(&cited.step, &self.vocabulary, &names))
+                .map_err(|refusal| refusal.at(cited.words))?;
+            names.record(&cited.step);
+        }
+        let checks = steps.iter().any(|cited| matches!(cited.step, Step::Expect { .. }));
+        let aside = steps.iter().all(|cited| matches!(cited.step, Step::Note(_)));
+        if sentence.role == Role::Expectation && !checks && !aside {
+            let help = "add an `expect` step, or write only `note` if the sentence is an aside";
+            let reason = "this is an expected result, but no step checks anything".into();
+            return Err(Refusal { reason, help }.at(Span::all_of(&sentence.text)));
+        }
+        coverage::check(sentence, steps)?;
+        self.names = names;
+        Ok(())
+    }
+
+    /// Passes over an open sentence, which may come to act.
+    pub fn skip(&mut self) {
+        self.names.age();
+    }
+}
