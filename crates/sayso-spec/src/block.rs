@@ -104,7 +104,6 @@ fn block(lines: &[Passage], syntax: Syntax, after_blank: bool) -> Result<(Kind, 
     };
     let bold = inline::is_bold(line.text());
     let (text, used) = wrap::unwrap(lines, syntax, |index| bold || is_break(index));
-    let text = if bold && syntax == Syntax::Text { inline::plain(&text) } else { text };
     let (kind, text) = item_or_paragraph(text, bold);
     let underline = lines.get(1).map(|line| line.text().trim()).filter(|line| wrap::is_rule(line));
     let may_be_title = after_blank && matches!(kind, Kind::Paragraph { .. }) && !wrap::ends_sentence(text.text());

@@ -15,6 +15,8 @@ pub(crate) enum Column {
     Result,
     /// The actions, unless another column holds them.
     Description,
+    /// A step's name or digest. It is read only in a row with no action, so that nothing is done twice.
+    Summary,
     /// Preconditions, test data or notes.
     Context,
     Number,
@@ -41,8 +43,10 @@ impl Column {
         match words.iter().filter_map(position).min().map(|index| WORDS[index].0) {
             _ if words.len() > 6 => Self::Unknown,
             _ if words.first().is_some_and(|word| word == "expected") => Self::Expected,
-            Some("record") if is_known || words.len() <= 3 => Self::Record,
             _ if !is_known => Self::Unknown,
+            Some("record") if has("expected") || has("check") || has("verify") || has("should") => Self::Expected,
+            Some("record") if is_about_steps && has("to") => Self::Action,
+            Some("record") => Self::Record,
             Some("tags") => Self::Tags,
             Some("expected") => Self::Expected,
             Some("result") => Self::Result,
@@ -51,7 +55,7 @@ impl Column {
             Some("number") => Self::Number,
             Some("id") if is_about_steps => Self::Number,
             Some("id") => Self::Id,
-            Some("title") if is_about_steps => Self::Description,
+            Some("title") if is_about_steps => Self::Summary,
             Some("title" | "case") => Self::Title,
             Some("step") => Self::Action,
             Some("description") => Self::Description,
@@ -90,14 +94,15 @@ impl Columns {
         let mut columns = Self { header: header.clone(), kinds };
         let rows: Vec<&Row> = rows.iter().filter(|row| !row.is_blank() && !row.repeats(header)).collect();
         columns.find_numbers(&rows);
-        columns.drop_summary();
+        columns.find_summary();
         // Beside expected results, "Result" is where a tester writes pass or fail.
         let result = if columns.has_expected() { Column::Record } else { Column::Expected };
         columns.replace(Column::Result, result);
         if columns.find(Column::Action).is_none() {
             let expected = columns.find(Column::Expected)?;
             let is_left = |kind| columns.kinds[..expected].iter().rposition(|other| *other == kind);
-            let action = columns.find(Column::Description).or_else(|| is_left(Column::Unknown));
+            let action = columns.find(Column::Description).or(columns.find(Column::Summary));
+            let action = action.or_else(|| is_left(Column::Unknown));
             let action = action.or_else(|| is_left(Column::Title))?;
             columns.kinds[action] = Column::Action;
         }
@@ -130,10 +135,10 @@ impl Columns {
     }
 
     /// TestRail's "Steps" repeats what "Steps (Step)" and "Steps (Expected Result)" say.
-    fn drop_summary(&mut self) {
+    fn find_summary(&mut self) {
         let position = |name: &str| self.header.cells.iter().position(|cell| cell.text().eq_ignore_ascii_case(name));
         if let (Some(summary), Some(_)) = (position("steps"), position("steps (step)")) {
-            self.kinds[summary] = Column::Description;
+            self.kinds[summary] = Column::Summary;
         }
     }
 

@@ -38,7 +38,8 @@ pub(crate) fn scenarios(file: &Passage) -> Result<Vec<Scenario>, Fault> {
         let titled = title::scenario(title.text().trim_start_matches('#'), title.line());
         unnamed = Scenario { sentences: unnamed.sentences, tags: unnamed.tags, ..titled };
     }
-    let mut shared: Vec<_> = preamble.map(|text| text.sentence(Role::Context)).collect();
+    let mut shared: Vec<_> =
+        preamble.filter(|text| !text.text().starts_with('#')).map(|text| text.sentence(Role::Context)).collect();
     if cases.is_empty() || has_steps(&unnamed) {
         cases.insert(0, unnamed);
     } else {
@@ -83,7 +84,9 @@ fn rows(file: &Passage, separator: u8) -> impl Iterator<Item = Result<Row, Fault
             }
         }
     });
-    rows.filter(|row| !row.as_ref().is_ok_and(Row::is_blank))
+    // A table pasted from a chat may still have its code fence.
+    let is_fence = |row: &Row| row.cells.len() == 1 && matches!(row.text(0), "```" | "```csv" | "```tsv");
+    rows.filter(move |row| !row.as_ref().is_ok_and(|row| row.is_blank() || is_fence(row)))
 }
 
 fn unquote(field: Passage) -> Result<Passage, Fault> {

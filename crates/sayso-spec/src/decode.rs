@@ -16,8 +16,8 @@ pub(crate) fn text(bytes: &[u8]) -> Result<String, Fault> {
     let text = text.trim_end_matches('\x1a').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
     let text = text.replace(['\u{feff}', '\u{200b}'], "");
     let line_of = |offset: usize| text[..offset].matches('\n').count() as u32 + 1;
-    if let Some(offset) = text.find(|c: char| c.is_ascii_control() && !c.is_whitespace()) {
-        return Err(Cause::Binary.at(line_of(offset)));
+    if let Some((offset, c)) = text.char_indices().find(|(_, c)| c.is_ascii_control() && !c.is_whitespace()) {
+        return Err(Cause::Binary(c.into()).at(line_of(offset)));
     }
     if malformed {
         return Err(Cause::Encoding(encoding.name()).at(line_of(text.find('\u{fffd}').unwrap_or(0))));

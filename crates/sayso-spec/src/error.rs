@@ -57,8 +57,8 @@ pub(crate) enum Cause {
     NoSpecs,
     #[error("the file is empty")]
     Empty,
-    #[error("the file is binary, not text; save it as {FORMATS}")]
-    Binary,
+    #[error("the file is binary or holds the control character U+{0:04X}; save it as text")]
+    Binary(u32),
     #[error("the file is not valid {0}; save it as UTF-8")]
     Encoding(&'static str),
     #[error("the file is larger than {} MiB; split it", crate::decode::MAX_BYTES >> 20)]
@@ -69,7 +69,7 @@ pub(crate) enum Cause {
     NoSteps,
     #[error("no header names a column of steps; add a header row with `Action` and `Expected result`")]
     NoHeader,
-    #[error("the row has {found} cells but the header has {expected}; {help}")]
+    #[error("the row and the header differ in their number of cells ({found} and {expected}); {help}")]
     CellCount { found: usize, expected: usize, help: &'static str },
     #[error("the {0} that starts here is never closed")]
     Unclosed(&'static str),

@@ -63,6 +63,18 @@ pub(crate) fn plain(passage: &Passage) -> Passage {
     passage.edit(edits.into_iter().map(|(range, text)| (range.start - LEAD.len()..range.end - LEAD.len(), text)))
 }
 
+/// The passage without `**` around words, which test managers leave in text that is otherwise plain.
+pub(crate) fn without_bold(passage: &Passage) -> Passage {
+    let text = passage.text();
+    let marks: Vec<usize> = text.match_indices("**").map(|(offset, _)| offset).collect();
+    let pairs = marks.chunks_exact(2).filter(|pair| {
+        let (before, inner) = (&text[..pair[0]], &text[pair[0] + 2..pair[1]]);
+        let opens_word = before.is_empty() || before.ends_with(char::is_whitespace);
+        opens_word && inner.starts_with(char::is_alphabetic) && !inner.ends_with([' ', '*'])
+    });
+    passage.edit(pairs.flatten().map(|offset| (*offset..offset + 2, "")))
+}
+
 /// Whether `before` ends inside quotes or backticks.
 pub(crate) fn is_quoted(before: &str) -> bool {
     let count = |c: char| before.matches(c).count();

@@ -24,7 +24,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use sayso_core::scenario::{Role, Scenario};
+use sayso_core::scenario::{Argument, Role, Scenario, Sentence};
 
 pub use crate::discover::discover;
 pub use crate::error::SpecError;
@@ -101,8 +101,15 @@ impl Budget {
     const MAX_BYTES: usize = 64 << 20;
 
     fn spend(&mut self, scenario: &Scenario) -> Result<(), Fault> {
-        self.bytes +=
-            scenario.sentences.iter().map(|sentence| size_of_val(sentence) + sentence.text.len()).sum::<usize>();
+        let size = |sentence: &Sentence| {
+            let argument = match &sentence.argument {
+                Some(Argument::Table(rows)) => rows.iter().flatten().map(|cell| size_of_val(cell) + cell.len()).sum(),
+                Some(Argument::Text(text)) => text.len(),
+                None => 0,
+            };
+            size_of_val(sentence) + sentence.text.len() + argument
+        };
+        self.bytes += scenario.sentences.iter().map(size).sum::<usize>();
         if self.bytes > Self::MAX_BYTES { Err(Cause::TooManySteps.at(scenario.line)) } else { Ok(()) }
     }
 }

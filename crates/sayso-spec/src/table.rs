@@ -74,6 +74,9 @@ pub(crate) fn cases(columns: &Columns, rows: &[Row], help: &'static str) -> Resu
         let number = columns::number(first(Column::Number)).map(str::to_owned);
         let read = |kind, role| cells(kind).flat_map(|(passage, _)| cell(passage, role)).collect::<Vec<_>>();
         let mut steps = read(Column::Action, Role::Step);
+        if steps.is_empty() {
+            steps = read(Column::Summary, Role::Step);
+        }
         pair(&mut steps, read(Column::Expected, Role::Expectation), false);
         for step in steps.iter_mut().filter(|step| step.role == Role::Step && step.number.is_none()) {
             step.number.clone_from(&number);

@@ -15,13 +15,16 @@ impl Syntax {
     pub(crate) fn plain(self, passage: &Passage) -> Passage {
         match self {
             Self::Markdown => inline::plain(passage),
-            Self::Text => passage.clone(),
+            Self::Text => inline::without_bold(passage),
         }
     }
 }
 
 /// A line shorter than this was not broken for want of room.
 const FULL_LINE: usize = 60;
+
+/// A line longer than this was not wrapped at all.
+const WIDEST_WRAP: usize = 100;
 
 /// Words that cannot end a sentence.
 const DANGLING: &[&str] = &["the", "a", "an", "and", "or", "but", "of", "with", "its", "than", "should", "must"];
@@ -47,14 +50,18 @@ pub(crate) fn unwrap(lines: &[Passage], syntax: Syntax, is_break: impl Fn(usize)
         }
         let previous = previous.trim_end();
         let is_open = !ends_sentence(previous);
-        let is_full = previous.chars().count() >= FULL_LINE;
+        let width = previous.chars().count();
+        let is_full = width >= FULL_LINE;
         let continues = (hangs && line.indent() > lines[0].indent())
             || (is_open && is_capitalized && next.text().starts_with(char::is_lowercase))
             || previous.ends_with(',')
             || previous.rsplit(' ').next().is_some_and(|word| DANGLING.contains(&word))
             || (is_quoted(previous) && is_quoted(next.text()))
             || (is_full && syntax == Syntax::Markdown)
-            || (is_full && is_open && (ends_sentence(next.text()) || next.text().contains(". ")));
+            || (is_full
+                && is_open
+                && width <= WIDEST_WRAP
+                && (ends_sentence(next.text()) || next.text().contains(". ")));
         if !continues {
             break;
         }

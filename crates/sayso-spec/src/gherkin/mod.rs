@@ -22,7 +22,7 @@ pub(crate) fn scenarios(file: &Passage) -> Result<Vec<Scenario>, Fault> {
         let passage = indented.trim();
         let at = indented.line();
         if let Some(language) = line::language(passage.text()).filter(|_| reader.header.is_none())
-            && !language.split(['-', '_']).next().is_some_and(|code| code.eq_ignore_ascii_case("en"))
+            && !["en", "en-US", "en-GB"].iter().any(|english| language.eq_ignore_ascii_case(english))
         {
             return Err(Cause::Language(language.to_owned()).at(at));
         }
