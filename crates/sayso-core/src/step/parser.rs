@@ -393,7 +393,7 @@ impl Parser<'_> {
     fn as_set(&self, value: Value) -> Parsed<Set> {
         match value {
             Value::Content(set) => Ok(set),
-            other => Err(self.error_behind(format!("`{other}` is a value, and only a thing on the page has a state"))),
+            _ => Err(self.error_behind("the subject is a value, and only a thing on the page has a state".into())),
         }
     }
 }
