@@ -10,7 +10,7 @@ use sayso_core::words::{find_phrase, spanned_tokens, tokens};
 use crate::literal::{conceal, fill, substitute};
 use crate::passwords::{Masked, texts};
 use crate::plan::{Entry, Section};
-use crate::token::fold;
+use crate::token::{fold, same_words};
 
 /// How alike two sentences must be, from 0 to 1, for one to be taken for a rewording of the other.
 const RESEMBLANCE: f64 = 0.6;
@@ -39,8 +39,9 @@ pub fn assign(section: &Section, original: &Scenario, masked: &Scenario) -> Vec<
 ///
 /// A scenario does not know how many namesakes come before it, so they are told apart by their sentences.
 pub fn fit(section: &Section, original: &Scenario, masked: &Scenario) -> Option<impl Ord + use<>> {
-    let by_id = original.id.as_ref().is_some_and(|id| fold(id) == section.name);
-    (by_id || fold(&masked.name) == section.name || fold(&original.name) == section.name).then(|| {
+    let names = |name: &String| same_words(name, &section.name);
+    let by_id = original.id.as_ref().is_some_and(names);
+    (by_id || names(&masked.name) || names(&original.name)).then(|| {
         let entries = assign(section, original, masked);
         let in_place = entries.iter().enumerate().filter(|(at, entry)| **entry == Some(*at)).count();
         (by_id, entries.iter().flatten().count(), Reverse(section.entries.len()), in_place)

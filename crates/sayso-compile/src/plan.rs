@@ -189,6 +189,8 @@ fn plan_step(line: &str) -> Result<PlanStep, Fault> {
 
 /// Where `--` first stands alone outside quotes.
 fn citation_mark(line: &str) -> Option<usize> {
+    let stands_alone =
+        |at: usize| line[..at].ends_with(char::is_whitespace) && line[at..].split_whitespace().next() == Some("--");
     let mut closing = None;
     let mut letters = line.char_indices();
     while let Some((at, letter)) = letters.next() {
@@ -197,11 +199,7 @@ fn citation_mark(line: &str) -> Option<usize> {
             (Some(quote), _) if quote == letter => closing = None,
             (None, '"') => closing = Some('"'),
             (None, '“') => closing = Some('”'),
-            (None, '-') if line[..at].ends_with(char::is_whitespace) => {
-                if line[at..].split_whitespace().next() == Some("--") {
-                    return Some(at);
-                }
-            }
+            (None, '-') if stands_alone(at) => return Some(at),
             _ => {}
         }
     }

@@ -7,11 +7,11 @@ use sayso_core::script::{Author, CitedStep, Reading};
 use sayso_core::step::Value;
 
 use crate::entry::{self, key};
-use crate::literal::{conceal, password_slot};
+use crate::literal::{conceal, password_slot, substitute};
 use crate::passwords::{Masked, Secrets, mask, mask_text};
 use crate::plan::{Entry, HEADER, Line, Plan, PlanStep, REMARK, Section, author_name};
 use crate::script::{read, unplanned};
-use crate::token::fold;
+use crate::token::{fold, placeholder_at, same_words};
 
 /// The text of a plan file, and what is left to do in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ fn groups<'a>(scenarios: &'a [Scenario], plan: &Plan) -> Vec<Group<'a>> {
         let keys = |scenario: &Scenario| scenario.sentences.iter().map(key).collect::<Vec<_>>();
         let twin = |group: &&mut Group| {
             let first = &group.rows[0].scenario;
-            title(first) == title(&masked.scenario) && keys(first) == keys(&masked.scenario)
+            same_words(title(first), title(&masked.scenario)) && keys(first) == keys(&masked.scenario)
         };
         match groups.iter_mut().find(twin) {
             Some(group) => group.rows.push(masked),
@@ -101,14 +101,16 @@ fn groups<'a>(scenarios: &'a [Scenario], plan: &Plan) -> Vec<Group<'a>> {
     groups
 }
 
-fn title(scenario: &Scenario) -> String {
-    fold(scenario.id.as_ref().unwrap_or(&scenario.name))
+fn title(scenario: &Scenario) -> &str {
+    scenario.id.as_ref().unwrap_or(&scenario.name)
 }
 
 /// The grammar's reading as an entry, if that entry gives every row the steps that the grammar gives it.
 fn grammar_entry(rows: &[Masked], readings: &[&Reading], at: usize) -> Option<Entry> {
     let sentences = &rows[0].scenario.sentences;
-    let template = Sentence { text: key(&sentences[at]), ..sentences[at].clone() };
+    let mut passwords = rows[0].scenario.example.clone();
+    passwords.retain(|(_, value)| placeholder_at(value).is_some());
+    let template = Sentence { text: substitute(&key(&sentences[at]), &passwords).0, ..sentences[at].clone() };
     let steps = unplanned(&template, &sentences[..at]).ok()?;
     let whole = |words: Span| steps.len() == 1 || words == Span::all_of(&template.text);
     let line = |CitedStep { step, words, .. }: &CitedStep| {
@@ -159,7 +161,7 @@ impl Writer {
         let rows: Vec<Vec<Reading>> = group.rows.iter().map(|row| read(row, &entries)).collect();
         self.text.push('\n');
         self.comments(section.map_or(&[], |section| &section.comments));
-        self.text += format!("scenario: {}", title(&first.scenario)).trim_end();
+        self.text += format!("scenario: {}", fold(title(&first.scenario))).trim_end();
         self.text.push('\n');
         for (at, sentence) in first.scenario.sentences.iter().enumerate() {
             let readings: Vec<&Reading> = rows.iter().map(|row| &row[at]).collect();

@@ -2,7 +2,7 @@
 
 use sayso_core::scenario::Span;
 
-use crate::lexicon;
+use crate::lexicon::{self, Sense};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -25,21 +25,19 @@ pub struct Token {
     pub span: Span,
     /// Without them.
     pub inner: Span,
+    /// The phrases of the word lists that start with this word. A quotation has none.
+    pub senses: &'static [Sense],
 }
 
 impl Token {
     /// Whether this is the given word or sign, outside quotes.
     pub fn is(&self, word: &str) -> bool {
-        self.is_bare() && self.lower == word
+        matches!(self.shape, Shape::Word | Shape::Sign) && self.lower == word
     }
 
     /// Whether this is a word of the class, outside quotes.
     pub fn is_in(&self, class: &str) -> bool {
-        self.is_bare() && lexicon::has(class, &self.lower)
-    }
-
-    fn is_bare(&self) -> bool {
-        matches!(self.shape, Shape::Word | Shape::Sign)
+        lexicon::includes(self.senses, class)
     }
 }
 
@@ -51,6 +49,11 @@ pub fn span_of(tokens: &[Token]) -> Span {
 /// `text` with each run of white space as one space.
 pub fn fold(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether two texts differ only in white space.
+pub fn same_words(one: &str, other: &str) -> bool {
+    one.split_whitespace().eq(other.split_whitespace())
 }
 
 /// The number and length of the password placeholder that `text` starts with.
@@ -91,10 +94,12 @@ pub fn tokenize(text: &str) -> Vec<Token> {
             }
         };
         let written = &rest[inner.clone()];
+        let lower = written.to_lowercase().replace('’', "'");
         tokens.push(Token {
             shape,
+            senses: if shape == Shape::Word { lexicon::senses(&lower) } else { &[] },
             text: written.to_owned(),
-            lower: written.to_lowercase().replace('’', "'"),
+            lower,
             span: (at..at + length).into(),
             inner: (at + inner.start..at + inner.end).into(),
         });

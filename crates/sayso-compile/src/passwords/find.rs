@@ -11,7 +11,7 @@ use crate::token::{Shape, Token, tokenize};
 /// The spans of the passwords in `text`, without their quotes. They may overlap.
 pub fn find(text: &str) -> Vec<Span> {
     let tokens = tokenize(text);
-    let topical = tokens.iter().any(is_cue);
+    let topical = tokens.iter().any(|token| is_cue(token) || token.is("credentials"));
     let signs_in = within("signing-in", &tokens);
     let enters = signs_in || tokens.iter().any(|token| token.is_in("typing") || token.is_in("user-label"));
     let mut spans = Vec::new();
@@ -131,7 +131,8 @@ impl Place<'_> {
             return !describes && (cue.shape == Shape::Word || count > 0);
         }
         let plain = !is_ordinary(word) && self.ends_phrase() && !(count > 0 && is_address(word));
-        is_placeholder(word) || plain && (enters || assigned || word.contains(|c: char| c.is_ascii_digit()))
+        let listed = self.back(count + 2).is_some_and(|lead| lead.is(",") || lead.is("(") || lead.is("with"));
+        is_placeholder(word) || plain && (enters || assigned || listed || word.contains(|c: char| c.is_ascii_digit()))
     }
 
     /// "X as the password", "X in both password fields"

@@ -88,7 +88,7 @@ impl Used {
     }
 
     fn part(&mut self, part: Part) {
-        let mut imply = |class| self.words.extend(phrases(class).iter().flatten().map(|word| word.to_string()));
+        let mut imply = |class| self.words.extend(phrases(class).concat().into_iter().map(String::from));
         match part {
             Part::Action(Action::SignIn { .. }) => imply("sign-in-words"),
             Part::Action(Action::SignOut) => imply("sign-out-words"),
