@@ -11,6 +11,8 @@ use crate::step::Keys;
 /// The browser or the connection to it broke down. This is never the app's fault.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Breakdown {
+    #[error("cannot start the browser: {0}")]
+    NoStart(String),
     #[error("the browser closed unexpectedly")]
     BrowserGone,
     #[error("the page crashed")]

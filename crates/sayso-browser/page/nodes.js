@@ -1,0 +1,66 @@
+// Numbers nodes, so that the host can refer to them, and walks the tree as it is drawn.
+/* global shadowOf */
+/* exported numberOf, nodeNumbered, drawnChildren, drawnParent, isWithin, elementAt, focusedElement */
+
+/** @type {WeakMap<Node, number>} */
+const numbers = new WeakMap();
+/** @type {WeakRef<Node>[]} */
+const numbered = [];
+
+/** @param {Node} node */
+function numberOf(node) {
+  let number = numbers.get(node);
+  if (number === undefined) {
+    number = numbered.push(new WeakRef(node));
+    numbers.set(node, number);
+  }
+  return number;
+}
+
+/** The node, if it is still on the page. @param {number} number */
+function nodeNumbered(number) {
+  const node = numbered[number - 1]?.deref();
+  return node?.isConnected ? node : undefined;
+}
+
+/** @param {Element} element @returns {Iterable<Node>} */
+function drawnChildren(element) {
+  if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
+  if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
+  return (shadowOf(element) ?? element).childNodes;
+}
+
+/** @param {Node} node @returns {Element | null} */
+function drawnParent(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  // `assignedSlot` is null in a closed shadow root, so the slots are asked instead.
+  const slots = shadowOf(parent)?.querySelectorAll('slot') ?? [];
+  return [...slots].find(slot => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/** @param {Node | null} node @param {Node} ancestor */
+function isWithin(node, ancestor) {
+  while (node && node !== ancestor) node = drawnParent(node);
+  return Boolean(node);
+}
+
+/** The innermost element that a click at this point would reach. @param {number} x @param {number} y */
+function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  while (element) {
+    // Over slotted text, `elementFromPoint` gives the host; the list also has the elements around the slot.
+    const root = shadowOf(element);
+    const inner = root?.elementsFromPoint(x, y).find(candidate => candidate.getRootNode() === root);
+    if (!inner) break;
+    element = inner;
+  }
+  return element;
+}
+
+function focusedElement() {
+  let element = document.activeElement;
+  while (element && shadowOf(element)?.activeElement) element = shadowOf(element)?.activeElement ?? null;
+  return element;
+}

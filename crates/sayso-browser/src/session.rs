@@ -1,0 +1,230 @@
+//! One browsing session: the [`Driver`] that the runner works with, and the calls that its parts share.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use sayso_core::driver::{Breakdown, Delivery, Driver, Input, Settling};
+use sayso_core::outcome::Incident;
+use sayso_core::secret::Secret;
+use sayso_core::snapshot::{Handle, Snapshot};
+use serde_json::{Value, json};
+
+use crate::browser::Link;
+use crate::cdp::{lock, text};
+use crate::pointer::Press;
+use crate::state::{Context, Document, Tab};
+
+pub struct Session {
+    pub(crate) link: Link,
+    context: String,
+    pub(crate) downloads: PathBuf,
+    /// The latest snapshot, which stands in for the page while a dialog blocks its scripts.
+    pub(crate) latest: Snapshot,
+    /// The frame id behind each frame element that has been seen.
+    pub(crate) frames: HashMap<Handle, String>,
+    /// The element that holds each framed document.
+    pub(crate) holders: HashMap<u32, Handle>,
+}
+
+impl Session {
+    pub(crate) fn new(link: Link, context: String, downloads: PathBuf) -> Self {
+        Self { link, context, downloads, latest: Snapshot::default(), frames: HashMap::new(), holders: HashMap::new() }
+    }
+
+    pub(crate) fn context<T>(&self, read: impl FnOnce(&mut Context) -> T) -> Result<T, Breakdown> {
+        let mut state = lock(&self.link.state);
+        if state.gone {
+            return Err(Breakdown::BrowserGone);
+        }
+        state.contexts.get_mut(&self.context).map(read).ok_or(Breakdown::NoTab)
+    }
+
+    pub(crate) fn tab<T>(&self, read: impl FnOnce(&mut Tab) -> T) -> Result<T, Breakdown> {
+        self.context(|context| match context.current() {
+            Some(tab) if tab.crashed => Err(Breakdown::PageCrashed),
+            Some(tab) => Ok(read(tab)),
+            None => Err(Breakdown::NoTab),
+        })?
+    }
+
+    pub(crate) fn document_in(&self, frame: &str) -> Option<Document> {
+        lock(&self.link.state).documents.get(frame).cloned()
+    }
+
+    pub(crate) fn document(&self, number: u32) -> Option<Document> {
+        lock(&self.link.state).documents.values().find(|document| document.number == number).cloned()
+    }
+
+    /// Waits until an event arrives, but no longer than `limit`.
+    pub(crate) async fn next_event(&self, limit: Duration) {
+        let mut changes = self.link.changes.clone();
+        changes.mark_unchanged();
+        let _ = tokio::time::timeout(limit, changes.changed()).await;
+    }
+
+    /// Awaits an answer from the page. There is none if the page goes away, or if a dialog opens and blocks it.
+    pub(crate) async fn answer(&self, call: impl Future<Output = Result<Value, Breakdown>>) -> Result<Option<Value>, Breakdown> {
+        let blocked = async {
+            while self.tab(|tab| tab.dialog.is_none()).unwrap_or(true) {
+                self.next_event(Duration::from_secs(1)).await;
+                self.context(|_| ())?;
+            }
+            Ok(None)
+        };
+        tokio::select! {
+            biased;
+            answer = call => match answer {
+                Err(Breakdown::Refused { .. }) => Ok(None),
+                other => other.map(Some),
+            },
+            blocked = blocked => blocked,
+        }
+    }
+
+    /// Sends a command to the current tab at once.
+    pub(crate) fn command(&self, method: &'static str, params: Value) -> Result<impl Future<Output = Result<Value, Breakdown>> + use<>, Breakdown> {
+        Ok(self.link.connection.call(&self.tab(|tab| tab.session.clone())?, method, params))
+    }
+
+    /// Calls a function of `page/agent.js`. The result is null if the document has gone or is blocked.
+    pub(crate) async fn agent(&self, document: u32, function: &str, arguments: Value) -> Result<Value, Breakdown> {
+        Ok(self.evaluate(document, function, arguments, true).await?["value"].take())
+    }
+
+    /// The session and protocol object of a node.
+    pub(crate) async fn object(&self, handle: Handle) -> Result<Option<(String, Value)>, Breakdown> {
+        let object = self.evaluate(handle.document, "nodeNumbered", json!([handle.node]), false).await?["objectId"].take();
+        Ok(self.document(handle.document).filter(|_| !object.is_null()).map(|document| (document.session, object)))
+    }
+
+    async fn evaluate(&self, document: u32, function: &str, arguments: Value, by_value: bool) -> Result<Value, Breakdown> {
+        let Some(document) = self.document(document) else { return Ok(json!({})) };
+        let params = json!({
+            "expression": format!("window[Symbol.for('sayso')]?.{function}(...{arguments})"),
+            "uniqueContextId": document.script_context,
+            "awaitPromise": true,
+            "returnByValue": by_value,
+        });
+        match self.answer(self.link.connection.call(&document.session, "Runtime.evaluate", params)).await? {
+            Some(answer) if answer["exceptionDetails"].is_object() => {
+                Err(Breakdown::Refused { method: function.into(), message: text(&answer["result"]["description"]).into() })
+            }
+            Some(mut answer) => Ok(answer["result"].take()),
+            None => Ok(json!({})),
+        }
+    }
+
+    /// Calls a function that returns whether its node was still there.
+    pub(crate) async fn on_node(&self, handle: Handle, function: &str, argument: Value) -> Result<Delivery, Breakdown> {
+        let found = self.agent(handle.document, function, json!([handle.node, argument])).await?;
+        Ok(if found == false { Delivery::Stale } else { Delivery::Done })
+    }
+
+    async fn navigate(&self, method: &'static str, params: Value) -> Result<Delivery, Breakdown> {
+        self.tab(|tab| tab.traffic.expect_navigation(&tab.id))?;
+        let call = self.command(method, params)?;
+        let answer = self.answer(call).await?.unwrap_or_default();
+        // An address that starts a download is "aborted", and an error page from the app is still the app's answer.
+        Ok(match text(&answer["errorText"]) {
+            "" | "net::ERR_ABORTED" | "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => Delivery::Done,
+            error => Delivery::Impossible(format!("the app does not answer ({error})")),
+        })
+    }
+
+    async fn step_through_history(&self, offset: i64) -> Result<Delivery, Breakdown> {
+        let history = self.command("Page.getNavigationHistory", json!({}))?.await?;
+        let index = history["currentIndex"].as_i64().and_then(|index| usize::try_from(index + offset).ok());
+        match index.and_then(|index| history["entries"].get(index)).filter(|entry| entry["url"] != "about:blank") {
+            Some(entry) => self.navigate("Page.navigateToHistoryEntry", json!({ "entryId": entry["id"] })).await,
+            None => Ok(Delivery::Impossible("the tab's history has no page in that direction".into())),
+        }
+    }
+
+    async fn switch_tab(&self, index: usize) -> Result<Delivery, Breakdown> {
+        let Some(id) = self.context(|context| context.tabs.get(index).map(|tab| tab.id.clone()))? else {
+            return Ok(Delivery::Impossible(format!("there is no tab {}", index + 1)));
+        };
+        self.context(|context| context.visit(&id))?;
+        self.command("Page.bringToFront", json!({}))?.await?;
+        Ok(Delivery::Done)
+    }
+
+    async fn close_tab(&self) -> Result<Delivery, Breakdown> {
+        if self.context(|context| context.tabs.len())? < 2 {
+            return Ok(Delivery::Impossible("it is the only tab".into()));
+        }
+        let id = self.tab(|tab| tab.id.clone())?;
+        self.link.connection.call("", "Target.closeTarget", json!({ "targetId": id })).await?;
+        self.context(|context| context.forget(&id))?;
+        self.command("Page.bringToFront", json!({}))?.await?;
+        Ok(Delivery::Done)
+    }
+
+    async fn answer_dialog(&self, accept: bool, reply: Option<&Secret>) -> Result<Delivery, Breakdown> {
+        if self.tab(|tab| tab.dialog.take())?.is_none() {
+            return Ok(Delivery::Stale);
+        }
+        let mut params = json!({ "accept": accept });
+        if let Some(reply) = reply {
+            params["promptText"] = reply.expose().into();
+        }
+        self.command("Page.handleJavaScriptDialog", params)?.await?;
+        Ok(Delivery::Done)
+    }
+
+    fn note_input(&self) {
+        // The input may have closed the tab; whatever comes next reports that.
+        let _ = self.tab(|tab| tab.traffic.note_input(Instant::now()));
+    }
+}
+
+impl Driver for Session {
+    async fn snapshot(&mut self, selectors: &[String]) -> Result<Snapshot, Breakdown> {
+        self.take_snapshot(selectors).await
+    }
+
+    async fn send(&mut self, input: &Input) -> Result<Delivery, Breakdown> {
+        self.note_input();
+        let delivery = match input {
+            Input::Click(target) => self.click(*target, Press::Single).await,
+            Input::DoubleClick(target) => self.click(*target, Press::Double).await,
+            Input::RightClick(target) => self.click(*target, Press::Right).await,
+            Input::Hover(target) => self.hover(*target).await,
+            Input::Drag { source, destination } => self.drag(*source, *destination).await,
+            Input::Reveal(target) => self.on_node(*target, "reveal", Value::Null).await,
+            Input::Scroll { scroller, top } => self.on_node(*scroller, "scrollPane", json!(top)).await,
+            Input::Write { field, over, text } => self.write(*field, over, text).await,
+            Input::Type(text) => self.type_text(text.expose()).await,
+            Input::Press(keys) => self.press(keys).await,
+            Input::Select { field, option } => self.select(*field, *option).await,
+            Input::Upload { target, files } => self.upload(*target, files).await,
+            Input::Answer { accept, text } => self.answer_dialog(*accept, text.as_ref()).await,
+            Input::Open(url) => self.navigate("Page.navigate", json!({ "url": url })).await,
+            Input::Back => self.step_through_history(-1).await,
+            Input::Forward => self.step_through_history(1).await,
+            Input::Reload => self.navigate("Page.reload", json!({})).await,
+            Input::SwitchTab(index) => self.switch_tab(*index).await,
+            Input::CloseTab => self.close_tab().await,
+        };
+        self.note_input();
+        delivery
+    }
+
+    async fn settle(&mut self, patience: Duration) -> Result<Settling, Breakdown> {
+        self.wait_until_settled(patience).await
+    }
+
+    fn take_incidents(&mut self) -> Vec<Incident> {
+        self.context(|context| std::mem::take(&mut context.incidents)).unwrap_or_default()
+    }
+
+    async fn screenshot(&mut self, secrets: &[Secret]) -> Result<Option<Vec<u8>>, Breakdown> {
+        self.take_screenshot(secrets).await
+    }
+
+    async fn close(self) {
+        lock(&self.link.state).contexts.remove(&self.context);
+        self.link.connection.post("", "Target.disposeBrowserContext", json!({ "browserContextId": self.context }));
+    }
+}
