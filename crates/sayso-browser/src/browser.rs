@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use sayso_core::driver::{Breakdown, Sessions};
-use sayso_launch::Process;
+use sayso_launch::{LaunchError, Process};
 use serde_json::json;
 use tokio::sync::watch;
 
@@ -14,7 +14,7 @@ use crate::state::{State, auto_attach};
 
 /// Dropping it ends the process and removes its temporary folder.
 pub struct Browser {
-    executable: PathBuf,
+    executable: Result<PathBuf, LaunchError>,
     running: Option<(Process, Link)>,
 }
 
@@ -28,7 +28,8 @@ pub(crate) struct Link {
 }
 
 impl Browser {
-    pub fn new(executable: PathBuf) -> Self {
+    /// With no executable, every session fails to open and says why.
+    pub fn new(executable: Result<PathBuf, LaunchError>) -> Self {
         Self { executable, running: None }
     }
 
@@ -38,7 +39,8 @@ impl Browser {
     }
 
     async fn start(&self) -> Result<(Process, Link), Breakdown> {
-        let launched = sayso_launch::launch(&self.executable).await.map_err(|error| Breakdown::NoStart(error.to_string()))?;
+        let executable = self.executable.as_ref().map_err(|error| Breakdown::NoStart(error.to_string()))?;
+        let launched = sayso_launch::launch(executable).await.map_err(|error| Breakdown::NoStart(error.to_string()))?;
         let state = Arc::new(Mutex::new(State::default()));
         let (changed, changes) = watch::channel(());
         let shared = Arc::clone(&state);
@@ -52,7 +54,7 @@ impl Browser {
         if let Err(error) = connection.call("", "Target.setAutoAttach", auto_attach()).await {
             let said = launched.process.last_words();
             let why = if said.trim().is_empty() { error.to_string() } else { said };
-            return Err(Breakdown::NoStart(format!("{}: {}", self.executable.display(), why.trim())));
+            return Err(Breakdown::NoStart(format!("{}: {}", executable.display(), why.trim())));
         }
         Ok((launched.process, Link { connection, state, changes }))
     }
@@ -73,7 +75,12 @@ impl Sessions for Browser {
         let saving = json!({ "behavior": "allowAndName", "browserContextId": context, "downloadPath": downloads, "eventsEnabled": true });
         link.connection.post("", "Browser.setDownloadBehavior", saving);
         lock(&link.state).contexts.entry(context.clone()).or_default();
-        link.connection.call("", "Target.createTarget", json!({ "url": "about:blank", "browserContextId": context })).await?;
-        Ok(Session::new(link.clone(), context, downloads))
+        link.connection
+            .call("", "Target.createTarget", json!({ "url": "about:blank", "browserContextId": context }))
+            .await?;
+        let session = Session::new(link.clone(), context, downloads);
+        // The browser would start a navigation before the tab has taken in its set-up. This answer comes after that.
+        session.command("Runtime.getIsolateId", json!({}))?.await?;
+        Ok(session)
     }
 }

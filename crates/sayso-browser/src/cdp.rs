@@ -84,7 +84,12 @@ impl Connection {
     }
 
     /// Sends a command at once, so commands go out in the order of these calls. The answer need not be awaited.
-    pub fn call(&self, session: &str, method: &'static str, params: Value) -> impl Future<Output = Result<Value, Breakdown>> + use<> {
+    pub fn call(
+        &self,
+        session: &str,
+        method: &'static str,
+        params: Value,
+    ) -> impl Future<Output = Result<Value, Breakdown>> + use<> {
         let (caller, answer) = oneshot::channel();
         let mut calls = lock(&self.calls);
         if !calls.closed {
@@ -99,9 +104,12 @@ impl Connection {
         }
         async move {
             let timed = tokio::time::timeout(ANSWER_TIMEOUT, answer).await;
-            let mut message = timed.map_err(|_| Breakdown::Timeout(method.into()))?.map_err(|_| Breakdown::BrowserGone)?;
+            let mut message =
+                timed.map_err(|_| Breakdown::Timeout(method.into()))?.map_err(|_| Breakdown::BrowserGone)?;
             match message.get("error") {
-                Some(error) => Err(Breakdown::Refused { method: method.into(), message: text(&error["message"]).into() }),
+                Some(error) => {
+                    Err(Breakdown::Refused { method: method.into(), message: text(&error["message"]).into() })
+                }
                 None => Ok(message["result"].take()),
             }
         }

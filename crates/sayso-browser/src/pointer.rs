@@ -64,7 +64,8 @@ impl Session {
 
     /// Sends the events together, so that a page which redraws itself has little chance to do so between them.
     async fn send_mouse(&self, events: impl IntoIterator<Item = Value>) -> Result<(), Breakdown> {
-        let sent: Result<Vec<_>, _> = events.into_iter().map(|event| self.command("Input.dispatchMouseEvent", event)).collect();
+        let sent: Result<Vec<_>, _> =
+            events.into_iter().map(|event| self.command("Input.dispatchMouseEvent", event)).collect();
         for call in sent? {
             self.answer(call).await?;
         }
@@ -132,7 +133,9 @@ impl Session {
         }
         self.send_mouse([mouse("mouseReleased", end, "left", 1)]).await?;
         self.answer(self.command("Input.setInterceptDrags", json!({ "enabled": false }))?).await?;
-        Ok(aim.map_or(Delivery::Impossible("the destination went out of reach during the drag".into()), |_| Delivery::Done))
+        Ok(aim.map_or(Delivery::Impossible("the destination went out of reach during the drag".into()), |_| {
+            Delivery::Done
+        }))
     }
 
     async fn send_drag(&self, kind: &str, (x, y): Point, data: &Value) -> Result<(), Breakdown> {
@@ -161,7 +164,9 @@ impl Session {
             loop {
                 match self.tab(|tab| tab.chooser.take())? {
                     Some((session, node)) => break (session, json!({ "backendNodeId": node })),
-                    None if Instant::now() > deadline => return Ok(Delivery::Impossible("it opens no file chooser".into())),
+                    None if Instant::now() > deadline => {
+                        return Ok(Delivery::Impossible("it opens no file chooser".into()));
+                    }
                     None => self.next_event(CHOOSER_PATIENCE / 10).await,
                 }
             }

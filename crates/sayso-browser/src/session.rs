@@ -64,7 +64,10 @@ impl Session {
     }
 
     /// Awaits an answer from the page. There is none if the page goes away, or if a dialog opens and blocks it.
-    pub(crate) async fn answer(&self, call: impl Future<Output = Result<Value, Breakdown>>) -> Result<Option<Value>, Breakdown> {
+    pub(crate) async fn answer(
+        &self,
+        call: impl Future<Output = Result<Value, Breakdown>>,
+    ) -> Result<Option<Value>, Breakdown> {
         let blocked = async {
             while self.tab(|tab| tab.dialog.is_none()).unwrap_or(true) {
                 self.next_event(Duration::from_secs(1)).await;
@@ -83,7 +86,11 @@ impl Session {
     }
 
     /// Sends a command to the current tab at once.
-    pub(crate) fn command(&self, method: &'static str, params: Value) -> Result<impl Future<Output = Result<Value, Breakdown>> + use<>, Breakdown> {
+    pub(crate) fn command(
+        &self,
+        method: &'static str,
+        params: Value,
+    ) -> Result<impl Future<Output = Result<Value, Breakdown>> + use<>, Breakdown> {
         Ok(self.link.connection.call(&self.tab(|tab| tab.session.clone())?, method, params))
     }
 
@@ -94,11 +101,18 @@ impl Session {
 
     /// The session and protocol object of a node.
     pub(crate) async fn object(&self, handle: Handle) -> Result<Option<(String, Value)>, Breakdown> {
-        let object = self.evaluate(handle.document, "nodeNumbered", json!([handle.node]), false).await?["objectId"].take();
+        let object =
+            self.evaluate(handle.document, "nodeNumbered", json!([handle.node]), false).await?["objectId"].take();
         Ok(self.document(handle.document).filter(|_| !object.is_null()).map(|document| (document.session, object)))
     }
 
-    async fn evaluate(&self, document: u32, function: &str, arguments: Value, by_value: bool) -> Result<Value, Breakdown> {
+    async fn evaluate(
+        &self,
+        document: u32,
+        function: &str,
+        arguments: Value,
+        by_value: bool,
+    ) -> Result<Value, Breakdown> {
         let Some(document) = self.document(document) else { return Ok(json!({})) };
         let params = json!({
             "expression": format!("window[Symbol.for('sayso')]?.{function}(...{arguments})"),
@@ -107,9 +121,10 @@ impl Session {
             "returnByValue": by_value,
         });
         match self.answer(self.link.connection.call(&document.session, "Runtime.evaluate", params)).await? {
-            Some(answer) if answer["exceptionDetails"].is_object() => {
-                Err(Breakdown::Refused { method: function.into(), message: text(&answer["result"]["description"]).into() })
-            }
+            Some(answer) if answer["exceptionDetails"].is_object() => Err(Breakdown::Refused {
+                method: function.into(),
+                message: text(&answer["result"]["description"]).into(),
+            }),
             Some(mut answer) => Ok(answer["result"].take()),
             None => Ok(json!({})),
         }

@@ -40,7 +40,9 @@ impl Session {
         let elsewhere = self.context(|context| {
             let download = context.downloads.iter().find(|transfer| !transfer.finished);
             let new_tab = context.tab_requested.filter(|time| time.elapsed() < TAB_PATIENCE);
-            download.map(|transfer| format!("the download of {}", transfer.name)).or(new_tab.map(|_| "a new tab".into()))
+            download
+                .map(|transfer| format!("the download of {}", transfer.name))
+                .or(new_tab.map(|_| "a new tab".into()))
         })?;
         Ok(self.tab(|tab| tab.traffic.busy(Instant::now()))?.or(elsewhere))
     }

@@ -49,7 +49,10 @@ impl Session {
             let downloads = finished.map(|transfer| {
                 let path = self.downloads.join(&transfer.file);
                 let small = path.metadata().is_ok_and(|file| file.len() <= MAX_DOWNLOAD_TEXT);
-                Download { name: transfer.name.clone(), text: small.then(|| std::fs::read_to_string(path).ok()).flatten() }
+                Download {
+                    name: transfer.name.clone(),
+                    text: small.then(|| std::fs::read_to_string(path).ok()).flatten(),
+                }
             });
             (context.tabs.iter().map(|tab| tab.title.clone()).collect(), downloads.collect())
         })?;
@@ -57,10 +60,16 @@ impl Session {
     }
 
     /// One document with the frames inside it; nothing if it has gone.
-    async fn read(&mut self, document: &Document, selectors: &[String], depth: usize) -> Result<Option<Snapshot>, Breakdown> {
+    async fn read(
+        &mut self,
+        document: &Document,
+        selectors: &[String],
+        depth: usize,
+    ) -> Result<Option<Snapshot>, Breakdown> {
         let reply = self.agent(document.number, "snapshot", json!([document.number, selectors, MAX_NODES])).await?;
         let Some(reply) = reply.as_str() else { return Ok(None) };
-        let unreadable = |error: serde_json::Error| Breakdown::Refused { method: "snapshot".into(), message: error.to_string() };
+        let unreadable =
+            |error: serde_json::Error| Breakdown::Refused { method: "snapshot".into(), message: error.to_string() };
         let mut snapshot = match serde_json::from_str(reply).map_err(unreadable)? {
             Reply::Snapshot(snapshot) => *snapshot,
             Reply::BadSelector(selector) => return Err(Breakdown::BadSelector(selector)),
@@ -72,7 +81,8 @@ impl Session {
             let index = snapshot.nodes.len();
             moved.push(index);
             node.parent = moved.get(node.parent).copied().unwrap_or(0);
-            let shows_frame = ["iframe", "frame"].contains(&node.tag.as_str()) && !node.is(flag::UNSEEN) && node.rect.area() > 4.0;
+            let shows_frame =
+                ["iframe", "frame"].contains(&node.tag.as_str()) && !node.is(flag::UNSEEN) && node.rect.area() > 4.0;
             let (handle, at) = (node.handle, node.rect);
             snapshot.nodes.push(node);
             if shows_frame
@@ -95,8 +105,12 @@ impl Session {
     async fn document_behind(&mut self, element: Handle) -> Result<Option<Document>, Breakdown> {
         if !self.frames.contains_key(&element) {
             let Some((session, object)) = self.object(element).await? else { return Ok(None) };
-            let described = self.answer(self.link.connection.call(&session, "DOM.describeNode", json!({ "objectId": object }))).await?;
-            let Some(frame) = described.as_ref().and_then(|described| described["node"]["frameId"].as_str()) else { return Ok(None) };
+            let described = self
+                .answer(self.link.connection.call(&session, "DOM.describeNode", json!({ "objectId": object })))
+                .await?;
+            let Some(frame) = described.as_ref().and_then(|described| described["node"]["frameId"].as_str()) else {
+                return Ok(None);
+            };
             self.frames.insert(element, frame.into());
         }
         Ok(self.frames.get(&element).and_then(|frame| self.document_in(frame)))
@@ -107,7 +121,9 @@ impl Session {
         let snapshot = self.take_snapshot(&[]).await?;
         let Some(root) = snapshot.nodes.first().filter(|_| snapshot.dialog.is_none()) else { return Ok(None) };
         let shows_secret = |node: &&Node| {
-            secrets.iter().any(|secret| [&node.text, node.attribute(":value")].iter().any(|text| text.contains(secret.expose())))
+            secrets
+                .iter()
+                .any(|secret| [&node.text, node.attribute(":value")].iter().any(|text| text.contains(secret.expose())))
         };
         let boxes: Vec<_> = snapshot.nodes.iter().filter(shows_secret).map(|node| node.rect).collect();
         self.agent(root.handle.document, "cover", json!([boxes])).await?;

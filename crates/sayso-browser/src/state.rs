@@ -107,7 +107,9 @@ impl State {
         let params = &event.params;
         match event.method.as_str() {
             "Target.attachedToTarget" => self.attach(connection, event),
-            "Target.detachedFromTarget" => self.detach(connection, text(&params["sessionId"]), text(&params["targetId"])),
+            "Target.detachedFromTarget" => {
+                self.detach(connection, text(&params["sessionId"]), text(&params["targetId"]))
+            }
             "Runtime.executionContextCreated" if params["context"]["auxData"]["isDefault"] == true => {
                 self.serial += 1;
                 let context = &params["context"];
@@ -122,7 +124,9 @@ impl State {
             "Runtime.executionContextDestroyed" => {
                 self.documents.retain(|_, document| params["executionContextUniqueId"] != *document.script_context);
             }
-            "Runtime.executionContextsCleared" => self.documents.retain(|_, document| document.session != event.session),
+            "Runtime.executionContextsCleared" => {
+                self.documents.retain(|_, document| document.session != event.session)
+            }
             "Browser.downloadProgress" if params["state"] != "inProgress" => {
                 for context in self.contexts.values_mut() {
                     context.downloads.retain_mut(|transfer| {
@@ -160,7 +164,11 @@ impl State {
         if let Some(owner) = owner {
             self.sessions.insert(session.into(), owner);
             connection.post(session, "Page.enable", json!({}));
-            connection.post(session, "Page.addScriptToEvaluateOnNewDocument", json!({ "source": AGENT, "runImmediately": true }));
+            connection.post(
+                session,
+                "Page.addScriptToEvaluateOnNewDocument",
+                json!({ "source": AGENT, "runImmediately": true }),
+            );
             connection.post(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
             connection.post(session, "Runtime.enable", json!({}));
             connection.post(session, "Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 4096 }));

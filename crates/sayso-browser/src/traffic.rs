@@ -14,11 +14,13 @@ const MOMENT: Duration = Duration::from_secs(1);
 const LOAD_PATIENCE: Duration = Duration::from_secs(5);
 /// A request that starts this soon after input answers it, even if the page also polls that address.
 const REACTION: Duration = Duration::from_millis(100);
+/// An address that takes longer than this to answer is taken for a long poll from the next input on.
+const OVERDUE: Duration = Duration::from_secs(15);
 /// A request that has followed itself this often with no input between is polling.
 const POLL_ROUNDS: u32 = 2;
 /// Parts of a path that name a channel which the server holds open.
 const HELD_OPEN: &[&str] =
-    &["poll", "longpoll", "longpolling", "polling", "socket.io", "sockjs", "signalr", "cometd", "channel", "stream", "listen", "watch", "message-bus"];
+    &["longpoll", "long-poll", "longpolling", "polling", "socket.io", "sockjs", "signalr", "cometd", "message-bus"];
 
 #[derive(Default)]
 pub(crate) struct Traffic {
@@ -33,6 +35,7 @@ pub(crate) struct Traffic {
     /// How many times in a row each kind of request has been answered.
     rounds: HashMap<String, u32>,
     statuses: HashMap<String, u16>,
+    held_open: Vec<String>,
 }
 
 struct Request {
@@ -42,7 +45,9 @@ struct Request {
     loader: String,
     kind: String,
     round: u32,
+    started: Instant,
     is_data: bool,
+    is_answered: bool,
     /// When to stop waiting for it, if ever.
     expires: Option<Instant>,
 }
@@ -50,6 +55,10 @@ struct Request {
 impl Traffic {
     pub fn note_input(&mut self, now: Instant) {
         (self.last_input, self.last_activity) = (Some(now), Some(now));
+        let overdue = self
+            .requests
+            .extract_if(|_, request| request.method == "GET" && request.is_data && now > request.started + OVERDUE);
+        self.held_open.extend(overdue.map(|(_, request)| path_of(&request.url).to_owned()));
         self.rounds.retain(|_, rounds| *rounds > POLL_ROUNDS);
     }
 
@@ -71,6 +80,8 @@ impl Traffic {
             "Page.frameStartedLoading" => drop(self.loading.insert(frame.into(), now + LOAD_PATIENCE)),
             "Page.frameStoppedLoading" => {
                 self.loading.remove(frame);
+                self.requests
+                    .retain(|id, request| request.frame != frame || *id != request.loader || !request.is_answered);
                 self.last_activity = Some(now);
             }
             "Page.frameDetached" if params["reason"] != "swap" => {
@@ -84,7 +95,8 @@ impl Traffic {
             "Network.loadingFailed" => {
                 let request = self.end(id, now)?;
                 let error = text(&params["errorText"]).to_owned();
-                let unanswered = request.is_data && params["canceled"] != true && error != "net::ERR_HTTP_RESPONSE_CODE_FAILURE";
+                let unanswered =
+                    request.is_data && params["canceled"] != true && error != "net::ERR_HTTP_RESPONSE_CODE_FAILURE";
                 return unanswered.then_some(Incident::NoAnswer { method: request.method, url: request.url, error });
             }
             _ => {}
@@ -110,20 +122,36 @@ impl Traffic {
         let (method, url) = (text(&request["method"]), text(&request["url"]));
         let is_data = ["Document", "XHR", "Fetch"].contains(&text(&params["type"]));
         // A worker's script has no loader, and its end is reported to the worker.
-        if !(is_data || ["Script", "Stylesheet"].contains(&text(&params["type"]))) || loader.is_empty() || !url.starts_with("http") {
+        if !(is_data || ["Script", "Stylesheet"].contains(&text(&params["type"])))
+            || loader.is_empty()
+            || !url.starts_with("http")
+        {
             return;
         }
         let kind = without_stamps(&format!("{method} {url} {}", text(&request["postData"])));
         let reacts = self.last_input.is_some_and(|input| now < input + REACTION);
         let round = self.rounds.get(&kind).copied().unwrap_or(0);
-        let held_open = params["type"] != "Document" && url.split(['/', '?', '=', '&']).skip(3).any(|part| HELD_OPEN.contains(&part));
+        let is_channel = url.split(['/', '?', '=', '&']).skip(3).any(|part| HELD_OPEN.contains(&part));
+        let held_open =
+            params["type"] != "Document" && (is_channel || self.held_open.iter().any(|path| path == path_of(url)));
         let expires = if round >= POLL_ROUNDS && !reacts && params["type"] != "Document" {
             Some(now)
         } else {
             held_open.then_some(now + MOMENT)
         };
         let frame = text(&params["frameId"]).into();
-        let request = Request { method: method.into(), url: url.into(), frame, loader: loader.into(), kind, round, is_data, expires };
+        let request = Request {
+            method: method.into(),
+            url: url.into(),
+            frame,
+            loader: loader.into(),
+            kind,
+            round,
+            started: now,
+            is_data,
+            is_answered: false,
+            expires,
+        };
         self.requests.insert(id.into(), request);
     }
 
@@ -132,6 +160,7 @@ impl Traffic {
         let mut method = "GET".to_owned();
         if let Some(request) = self.requests.get_mut(id) {
             method.clone_from(&request.method);
+            request.is_answered = true;
             if params["type"] == "Document" {
                 self.statuses.insert(request.loader.clone(), status);
             } else if request.is_data {
@@ -152,6 +181,10 @@ impl Traffic {
     }
 }
 
+fn path_of(url: &str) -> &str {
+    url.split('?').next().unwrap_or(url)
+}
+
 /// Drops long runs of digits, which are time stamps or random numbers that defeat caches.
 fn without_stamps(text: &str) -> String {
     let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
@@ -166,7 +199,8 @@ mod tests {
     use super::*;
 
     fn start(traffic: &mut Traffic, url: &str, now: Instant) {
-        let request = json!({ "requestId": "1", "loaderId": "L", "type": "Fetch", "request": { "method": "GET", "url": url } });
+        let request =
+            json!({ "requestId": "1", "loaderId": "L", "type": "Fetch", "request": { "method": "GET", "url": url } });
         traffic.apply("Network.requestWillBeSent", &request, "main", now);
     }
 

@@ -1,1 +1,30 @@
-//! Internal to sayso.
+//! Decides what a page shows, with no I/O. A [`View`] is a snapshot as a person would read it; an [`Oracle`] finds
+//! targets in a view and evaluates checks against it.
+//!
+//! This crate is internal to sayso and has no stable interface.
+
+mod amount;
+mod check;
+mod compare;
+mod datum;
+mod find;
+mod kinds;
+mod lexicon;
+mod missing;
+mod naming;
+mod oracle;
+mod outline;
+mod paraphrase;
+mod perceive;
+mod recipe;
+mod relation;
+mod target;
+mod value;
+
+pub use check::{Finding, Truth};
+pub use datum::Datum;
+pub use oracle::{Memory, Oracle, Trouble};
+pub use outline::outline;
+pub use perceive::{Pane, View, join_sweep};
+pub use recipe::SignInForm;
+pub use target::{Target, Widget};

@@ -1,1 +1,55 @@
-fn main() {}
+//! The `sayso` command. It parses arguments, calls the libraries and chooses an exit code.
+
+mod cli;
+mod demo;
+mod exit_code;
+mod output;
+mod plan;
+mod run;
+mod suite;
+
+use std::process;
+
+use clap::Parser;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::cli::{Cli, Command};
+use crate::exit_code::ExitCode;
+use crate::output::Output;
+
+fn main() -> process::ExitCode {
+    let command = Cli::parse().command;
+    let output = command.output();
+    let code = match tokio::runtime::Builder::new_current_thread().enable_all().build() {
+        Ok(runtime) => runtime.block_on(execute(command, output)),
+        Err(error) => output::complain(&format!("cannot start: {error}"), ExitCode::Inconclusive),
+    };
+    process::ExitCode::from(code as u8)
+}
+
+async fn execute(command: Command, output: Output) -> ExitCode {
+    let done = match command {
+        Command::Run(args) => run::command(args, output).await,
+        Command::Plan(args) => plan::command(&args),
+        Command::Demo(args) => demo::command(args, output).await,
+        Command::InstallBrowser => Ok(match sayso_launch::ensure() {
+            Ok(path) => output::say(&path.display().to_string()),
+            Err(error) => output::complain(&error.to_string(), ExitCode::Inconclusive),
+        }),
+    };
+    done.unwrap_or_else(|bad_input| output.refuse(&bad_input))
+}
+
+/// Does the work, unless Ctrl-C or a request to end comes first. Dropping the work ends its browser.
+async fn interruptible(work: impl Future<Output = ExitCode>) -> ExitCode {
+    let received = async |kind| match signal(kind) {
+        Ok(mut signals) => drop(signals.recv().await),
+        Err(_) => std::future::pending().await,
+    };
+    tokio::select! {
+        biased;
+        () = received(SignalKind::interrupt()) => ExitCode::Interrupted,
+        () = received(SignalKind::terminate()) => ExitCode::Terminated,
+        code = work => code,
+    }
+}

@@ -1,0 +1,102 @@
+//! The word lists in `data/`, ready for look-up.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use sayso_core::words::{data_lines, stem, tokens};
+
+type Table = HashMap<&'static str, Vec<&'static str>>;
+
+fn table(data: &'static str) -> Table {
+    let rows = data_lines(data).filter_map(|line| line.split_once(": "));
+    rows.map(|(head, words)| (head, words.split(' ').collect())).collect()
+}
+
+/// The words that hint at a kind of element.
+pub fn hints(kind: &str) -> &'static [&'static str] {
+    static HINTS: LazyLock<Table> = LazyLock::new(|| table(include_str!("../data/hints.txt")));
+    &HINTS[kind]
+}
+
+/// What an icon with this name means.
+pub fn icon_meaning(word: &str) -> Option<&'static str> {
+    static MEANINGS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+        let rows = table(include_str!("../data/icons.txt")).into_iter();
+        rows.flat_map(|(meaning, words)| words.into_iter().chain([meaning]).map(move |word| (word, meaning))).collect()
+    });
+    MEANINGS.get(word).copied()
+}
+
+pub fn is_filler(token: &str) -> bool {
+    data_lines(include_str!("../data/fillers.txt")).flat_map(str::split_whitespace).any(|word| word == token)
+}
+
+/// Replaces each phrase that has synonyms by the first of them, as one token.
+fn fold(words: &[String], synonyms: &[(Vec<String>, String)]) -> Vec<String> {
+    let mut folded = Vec::new();
+    let mut rest = words;
+    while let Some(first) = rest.first() {
+        let known =
+            synonyms.iter().filter(|(phrase, _)| rest.starts_with(phrase)).max_by_key(|(phrase, _)| phrase.len());
+        folded.push(known.map_or(first, |(_, head)| head).clone());
+        rest = &rest[known.map_or(1, |(phrase, _)| phrase.len())..];
+    }
+    folded
+}
+
+fn synonyms(form: fn(&str) -> String) -> Vec<(Vec<String>, String)> {
+    let phrase = |text: &str| tokens(text).iter().map(|token| form(token)).collect::<Vec<_>>();
+    let group = |line: &'static str| {
+        let head = phrase(line.split(',').next().unwrap_or(line)).join(" ");
+        line.split(',').map(move |member| (phrase(member), head.clone()))
+    };
+    data_lines(include_str!("../data/synonyms.txt")).flat_map(group).collect()
+}
+
+/// A name with its synonyms folded. Inflection counts: "Enrolled" is not "Enrol".
+pub fn plain_name(words: &[String]) -> Vec<String> {
+    static SYNONYMS: LazyLock<Vec<(Vec<String>, String)>> = LazyLock::new(|| synonyms(str::to_owned));
+    fold(words, &SYNONYMS).into_iter().filter(|word| !is_filler(word)).collect()
+}
+
+/// The stems of a message's words, with synonyms folded.
+pub fn concepts(words: &[String]) -> Vec<String> {
+    static SYNONYMS: LazyLock<Vec<(Vec<String>, String)>> = LazyLock::new(|| synonyms(stem));
+    fold(&words.iter().map(|word| stem(word)).collect::<Vec<_>>(), &SYNONYMS)
+}
+
+/// For a stem that negates: the stem that it negates, or an empty one when it is a bare negation.
+pub fn negation(stemmed: &str) -> Option<&'static str> {
+    static NEGATIONS: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+        let rows =
+            data_lines(include_str!("../data/negations.txt")).map(|line| line.split_once(' ').unwrap_or((line, "")));
+        rows.map(|(negative, base)| (stem(negative), stem(base))).collect()
+    });
+    if stemmed.ends_with("n't") { Some("") } else { NEGATIONS.get(stemmed).map(String::as_str) }
+}
+
+pub fn are_opposites(one: &str, other: &str) -> bool {
+    static PAIRS: LazyLock<HashSet<Vec<String>>> = LazyLock::new(|| {
+        data_lines(include_str!("../data/opposites.txt")).map(|line| concepts(&tokens(line))).collect()
+    });
+    [[one, other], [other, one]].iter().any(|pair| PAIRS.contains(&pair.map(str::to_owned)[..]))
+}
+
+pub fn seconds_in(unit: &str) -> Option<u32> {
+    let mut rows = data_lines(include_str!("../data/units.txt")).filter_map(|line| line.split_once(' '));
+    rows.find(|(_, names)| names.split(' ').any(|name| name.eq_ignore_ascii_case(unit)))?.0.parse().ok()
+}
+
+/// The words of an identifier such as `MuiButton-textPrimary` or `fa_trash`, in lower case.
+pub fn identifier_words(identifier: &str) -> Vec<String> {
+    let mut spaced = String::with_capacity(identifier.len() + 8);
+    let mut after_lower = false;
+    for letter in identifier.chars() {
+        if !letter.is_alphabetic() || after_lower && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.extend(letter.to_lowercase().filter(|letter| letter.is_alphabetic()));
+        after_lower = letter.is_lowercase();
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}

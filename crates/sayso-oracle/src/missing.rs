@@ -1,0 +1,196 @@
+//! Whose fault it is when a set is empty or has too many members, and how to speak of things on the page.
+
+use sayso_core::step::{Kind, Name, Relation, Set};
+use sayso_core::words::tokens;
+
+use crate::find::Purpose;
+use crate::naming::Wanted;
+use crate::oracle::{Oracle, Trouble, excerpt, listing};
+use crate::perceive::{Role, Thing, tag};
+
+/// Whether failing to see a thing of this kind more likely means that it was not recognized than that it is gone.
+pub(crate) fn is_elusive(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(
+        kind,
+        Header | Footer | Sidebar | Main | Navigation | Breadcrumb | Menu | List | Section | Form | Frame | Css
+    )
+}
+
+pub(crate) fn is_control(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(kind, Control | Button | Link | Tab | Option | Field | Checkbox | Radio)
+}
+
+impl Oracle<'_> {
+    /// The kind by which a step would ask for a control.
+    pub(crate) fn kind_of(&self, thing: Thing) -> Option<Kind> {
+        Some(match self.view.role(thing.node) {
+            Role::Plain => return None,
+            Role::Button => Kind::Button,
+            Role::Link => Kind::Link,
+            Role::Tab => Kind::Tab,
+            Role::Option => Kind::Option,
+            Role::Clickable => Kind::Control,
+            Role::Checkbox => Kind::Checkbox,
+            Role::Radio => Kind::Radio,
+            Role::Textbox | Role::Select | Role::Picker | Role::File => Kind::Field,
+        })
+    }
+
+    /// A thing as a step might name it.
+    pub(crate) fn describe(&self, thing: Thing) -> String {
+        let view = self.view;
+        if view.record_around(thing).is_some_and(|(_, record)| record == thing) && view.role(thing.node) != Role::Option
+        {
+            return format!("row {}", excerpt(&view.title_of(thing)));
+        }
+        let name = view.name(thing.node);
+        match self.kind_of(thing) {
+            Some(kind) if name.is_empty() => {
+                let icon =
+                    view.icon_words(thing).into_iter().rev().find(|word| crate::lexicon::icon_meaning(word).is_some());
+                icon.map_or(kind.to_string(), |icon| format!("{kind} icon {}", excerpt(&icon)))
+            }
+            Some(kind) => format!("{kind} {}", excerpt(&name)),
+            None if view.text(thing).is_empty() || view.node(thing.node).tag == tag::DOWNLOAD => excerpt(&name),
+            None => excerpt(view.text(thing)),
+        }
+    }
+
+    /// A thing with the place where it stands, to tell it from others of its name.
+    fn locate(&self, thing: Thing) -> String {
+        let view = self.view;
+        let record = view.record_around(thing).filter(|(list, record)| {
+            *record != thing && !view.is_menu_bar(list) && view.text(*record) != view.text(thing)
+        });
+        let section = || {
+            view.headings()
+                .into_iter()
+                .rev()
+                .map(|(heading, _)| heading)
+                .find(|heading| heading.node < thing.node && view.section_under(*heading).holds(thing))
+        };
+        let place = match (record, view.furniture_around(thing)) {
+            (Some((_, record)), _) => Some(self.describe(record)),
+            (_, Some((kind, _))) => Some(kind.to_string()),
+            _ => section().map(|heading| format!("section {}", excerpt(view.text(heading)))),
+        };
+        place.map_or(self.describe(thing), |place| format!("{} in {place}", self.describe(thing)))
+    }
+
+    pub(crate) fn ambiguous(&self, set: &Set, members: &[Thing]) -> Trouble {
+        let shown = members
+            .iter()
+            .enumerate()
+            .map(|(index, thing)| if index < 12 { self.locate(*thing) } else { String::new() });
+        Trouble::Unsure(format!("{} things match `{set}`: {}", members.len(), listing(shown)))
+    }
+
+    /// Things of the set's kind whose names resemble the one that it asks for.
+    pub(crate) fn lookalikes(&self, set: &Set) -> Vec<Thing> {
+        self.members(set, Purpose::Trace).unwrap_or_default()
+    }
+
+    /// Whether a lookalike could be the wanted control under a new name, and not another control.
+    fn could_be_renamed(&self, wanted: &Wanted, thing: Thing) -> bool {
+        let (view, name) = (self.view, self.view.name(thing.node));
+        let is_data = view.role(thing.node) == Role::Option
+            || view.record_around(thing).is_some_and(|(list, record)| {
+                !view.is_menu_bar(list) && view.role(thing.node) != Role::Button && view.title_of(record) == name
+            });
+        let does_more = name.contains('&')
+            || tokens(&name)
+                .iter()
+                .any(|word| ["and", "as", "all"].contains(&word.as_str()) && !wanted.words.contains(word));
+        !is_data && !does_more && !self.stood_beside(wanted, &name)
+    }
+
+    /// The reason to doubt that a set which matches nothing is really absent, if there is one.
+    pub(crate) fn doubt_about(&self, set: &Set) -> Option<String> {
+        let (kind, name) = set.head()?;
+        let wanted = name.and_then(|name| self.wanted(name).ok());
+        let mut alike = self.lookalikes(set);
+        match &wanted {
+            Some(wanted) if is_control(kind) => alike.retain(|thing| self.could_be_renamed(wanted, *thing)),
+            // A record under a similar name is another record, and words that were once spelt so are no slip of the spec's.
+            Some(wanted) if matches!(kind, Kind::Row | Kind::Heading | Kind::Page) || self.was_seen(&wanted.words) => {
+                alike.clear()
+            }
+            _ => {}
+        }
+        if !alike.is_empty() {
+            return Some(format!(
+                "there is no `{set}`, but there is {}",
+                listing(alike.iter().take(4).map(|thing| self.locate(*thing)))
+            ));
+        }
+        let is_written =
+            |wanted: &Wanted| !self.view.wherever(wanted.words.len(), |words| words == wanted.words).is_empty();
+        let is_unrecognized = match &wanted {
+            Some(wanted) => {
+                (is_elusive(kind) || matches!(kind, Kind::Message | Kind::Tooltip) && !matches!(set, Set::Related(..)))
+                    && is_written(wanted)
+                    || kind == Kind::Css
+            }
+            None => is_elusive(kind) && matches!(set, Set::Kind(..)),
+        };
+        is_unrecognized.then(|| format!("nothing on the page was recognized as `{set}`"))
+    }
+
+    /// Whether these words stood on any earlier page of the scenario, or in one of its fields.
+    pub(crate) fn was_seen(&self, words: &[String]) -> bool {
+        self.memory
+            .history
+            .iter()
+            .any(|view| sayso_core::words::find_phrase(&tokens(view.filled_text(view.page())), words).is_some())
+    }
+
+    pub(crate) fn why_missing(&self, set: &Set) -> Trouble {
+        if let Some(doubt) = self.doubt_about(set) {
+            return Trouble::Unsure(doubt);
+        }
+        let absence = self.absence(set);
+        match set.head() {
+            Some((_, Some(Name::Like(_)))) => Trouble::Unsure(absence),
+            Some((_, Some(Name::Exact(name)))) if !self.memory.spec_names(name) => {
+                Trouble::Unsure(format!("{absence}, and the spec does not itself use that name"))
+            }
+            _ => Trouble::Missing(absence),
+        }
+    }
+
+    /// Says that there is no such thing, and what there is of its kind in the same place.
+    pub(crate) fn absence(&self, set: &Set) -> String {
+        let Some((kind, _)) = set.head() else { return format!("there is no `{set}`") };
+        let bare = match set {
+            Set::Related(_, relation @ (Relation::In | Relation::Of), scope) => {
+                Set::any(kind).related(*relation, (**scope).clone())
+            }
+            _ => Set::any(kind),
+        };
+        let is_telling = matches!(
+            kind,
+            Kind::Row
+                | Kind::Message
+                | Kind::Error
+                | Kind::Heading
+                | Kind::Dialog
+                | Kind::Download
+                | Kind::Option
+                | Kind::Button
+                | Kind::Field
+        );
+        let others = if is_telling && bare != *set {
+            self.looking_at(self.view).members(&bare, Purpose::Pick).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        let mut others: Vec<String> = others.into_iter().map(|thing| self.describe(thing)).collect();
+        others.dedup();
+        match others.is_empty() {
+            true => format!("there is no `{set}`"),
+            false => format!("there is no `{set}`, only {}", listing(others)),
+        }
+    }
+}

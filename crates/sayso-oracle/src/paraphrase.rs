@@ -1,0 +1,102 @@
+//! `says`: whether a text says what a tester paraphrased.
+
+use sayso_core::words::{is_function_word, tokens};
+
+use crate::check::Truth;
+use crate::lexicon::{are_opposites, concepts, negation};
+
+/// The words of a paraphrase may be spread over the sentences of a text no longer than this.
+const ONE_MESSAGE: usize = 300;
+
+/// A clause's content words, and whether it denies them.
+struct Clause {
+    words: Vec<String>,
+    denied: bool,
+    /// The words that stand for their negative, as "valid" does for "invalid".
+    inverted: Vec<String>,
+}
+
+fn clause(text: &str) -> Clause {
+    let mut clause = Clause { words: Vec::new(), denied: false, inverted: Vec::new() };
+    let telling: Vec<String> =
+        tokens(text).into_iter().filter(|word| !is_function_word(word) || word == "in" || word == "on").collect();
+    for word in concepts(&telling).into_iter().filter(|word| word != "in" && word != "on") {
+        match negation(&word) {
+            Some("") => clause.denied = true,
+            Some(base) => {
+                clause.words.push(base.to_owned());
+                clause.inverted.push(base.to_owned());
+            }
+            None => clause.words.push(word),
+        }
+    }
+    clause
+}
+
+fn clauses(text: &str) -> Vec<Clause> {
+    let marked =
+        [". ", "! ", "? ", "; ", ", ", " but "].iter().fold(text.to_owned(), |text, mark| text.replace(mark, "\n"));
+    marked.lines().map(clause).collect()
+}
+
+pub(crate) fn says(text: &str, paraphrase: &str) -> Truth {
+    let wanted = clauses(paraphrase);
+    let units: Vec<&str> = if text.len() <= ONE_MESSAGE { vec![text] } else { text.lines().collect() };
+    Truth::any(units.into_iter().map(|unit| compare(&clauses(unit), &wanted, text.len() <= ONE_MESSAGE)))
+}
+
+fn compare(found: &[Clause], wanted: &[Clause], is_whole_message: bool) -> Truth {
+    let words = || wanted.iter().flat_map(|clause| &clause.words);
+    let present = || found.iter().flat_map(|clause| &clause.words);
+    let lacking: Vec<&String> = words().filter(|word| !present().any(|other| other == *word)).collect();
+    let (total, matched) = (words().count(), words().count() - lacking.len());
+    if total == 0 {
+        return Truth::Unknown;
+    }
+    if lacking.is_empty() {
+        return Truth::all(wanted.iter().filter(|clause| !clause.words.is_empty()).map(|clause| agrees(found, clause)));
+    }
+    let is_contradicted = |word: &&String| {
+        word.contains(|letter: char| letter.is_ascii_digit()) || present().any(|other| are_opposites(word, other))
+    };
+    let is_related = matched * 2 > total || is_whole_message && matched * 2 == total;
+    if is_related && !lacking.iter().any(is_contradicted) { Truth::Unknown } else { Truth::False }
+}
+
+/// Whether the clauses that have the wanted words deny them exactly when the wanted clause does.
+fn agrees(found: &[Clause], wanted: &Clause) -> Truth {
+    let is_negative = |clause: &Clause| clause.denied != clause.inverted.iter().any(|word| wanted.words.contains(word));
+    let shared = |clause: &Clause| wanted.words.iter().filter(|word| clause.words.contains(word)).count();
+    let complete: Vec<&Clause> = found.iter().filter(|clause| shared(clause) == wanted.words.len()).collect();
+    if !complete.is_empty() {
+        return Truth::agreed(complete.into_iter().map(|clause| (is_negative(clause) == is_negative(wanted)).into()));
+    }
+    let any_negative = found.iter().filter(|clause| shared(clause) > 0).any(is_negative);
+    if any_negative == is_negative(wanted) { Truth::True } else { Truth::Unknown }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_paraphrase_needs_every_word_and_the_same_polarity() {
+        for (text, paraphrase, truth) in [
+            ("Your booking has been cancelled.", "the booking was canceled", Truth::True),
+            ("Invalid date", "the date is not valid", Truth::True),
+            ("Sorry, the codes didn't match.", "codes do not match", Truth::True),
+            ("Lamp removed from your cart", "lamp was deleted from the basket", Truth::True),
+            ("You are now logged in", "I am signed in", Truth::True),
+            ("You are now logged out", "I am signed in", Truth::False),
+            ("The booking could not be cancelled", "the booking was cancelled", Truth::False),
+            ("Failed: could not save the draft", "draft saved", Truth::False),
+            ("Lamp removed from the basket", "lamp added to the basket", Truth::False),
+            ("3 files were moved", "2 files moved", Truth::False),
+            ("Welcome back", "the booking was cancelled", Truth::False),
+            ("The booking was called off", "the booking was cancelled", Truth::Unknown),
+            ("anything", "it is", Truth::Unknown),
+        ] {
+            assert_eq!(says(text, paraphrase), truth, "{text:?} says {paraphrase:?}");
+        }
+    }
+}

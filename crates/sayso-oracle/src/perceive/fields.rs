@@ -1,0 +1,101 @@
+//! What a field is called and what it holds, also where no label is tied to it.
+
+use sayso_core::snapshot::flag;
+use sayso_core::step::State;
+
+use super::{Role, Thing, View};
+use crate::lexicon::identifier_words;
+
+const LONGEST_LABEL: usize = 80;
+
+impl View {
+    pub(super) fn field_names(&self, field: usize) -> Vec<String> {
+        let node = self.node(field);
+        let mut names = vec![node.attribute(":label").to_owned(), node.attribute("aria-label").to_owned()];
+        // A drop-down is often labelled by its caption and by itself together.
+        let labels = self.referred(field, ":labels").into_iter().map(|label| self.text(self.thing(label)));
+        names.extend(labels.filter_map(|label| label.lines().next()).map(str::to_owned));
+        if !node.has(":label") {
+            names.extend(self.label_nearby(field));
+        }
+        names.extend(
+            ["placeholder", "aria-placeholder", "data-placeholder"].map(|name| node.attribute(name).to_owned()),
+        );
+        if node.tag != "input" && matches!(self.role(field), Role::Checkbox | Role::Radio) {
+            names.insert(0, self.text(self.thing(field)).to_owned());
+        }
+        names
+    }
+
+    /// Names that a field answers to when nothing else does: its label without an aside, its column, its identifier.
+    pub(crate) fn spare_field_names(&self, field: usize) -> Vec<String> {
+        let node = self.node(field);
+        let mut names: Vec<String> =
+            self.names(field).iter().filter_map(|name| name.split_once('(')).map(|(name, _)| name.to_owned()).collect();
+        names.extend(self.column_of(self.thing(field)).map(|heading| self.text(heading).to_owned()));
+        names.extend(["name", "id"].map(|name| identifier_words(node.attribute(name)).join(" ")));
+        names.extend((node.attribute("type") == "search").then(|| "search".to_owned()));
+        names.extend((self.role(field) == Role::Picker).then(|| self.content(self.thing(field))));
+        names.retain(|name| !name.trim().is_empty());
+        names
+    }
+
+    /// The short text just before a field, or just after a check box, with no other field between.
+    fn label_nearby(&self, field: usize) -> Option<String> {
+        let own = self.thing(field);
+        let is_field = |node: usize| {
+            self.role(node).is_field() && self.is_offered(node) && !own.has(node) && !self.thing(node).has(field)
+        };
+        let is_text = |node: &usize| {
+            self.node(*node).tag.is_empty() && self.text(self.thing(*node)).chars().any(char::is_alphanumeric)
+        };
+        let after = (own.end..self.page().end).take(30).take_while(|node| !is_field(*node)).find(is_text);
+        let before = (0..field).rev().take(30).take_while(|node| !is_field(*node)).find(is_text);
+        let is_tickable = matches!(self.role(field), Role::Checkbox | Role::Radio);
+        let at = self.rect(self.thing(if self.is_seen(field) { field } else { self.node(field).parent }));
+        let fits = |text: &usize| {
+            let (across, down) = self.rect(self.thing(*text)).gap(at);
+            let in_control =
+                self.lineage(*text).any(|outer| matches!(self.role(outer), Role::Button | Role::Link | Role::Tab));
+            !in_control
+                && (down == 0.0 && across < if is_tickable { 40.0 } else { 300.0 }
+                    || !is_tickable && across < 20.0 && down < 30.0)
+        };
+        // A floating label comes after its field and lies on top of it.
+        let after = after.filter(|text| is_tickable || self.rect(self.thing(*text)).gap(at) == (0.0, 0.0));
+        let text = after.filter(fits).or(before.filter(fits))?;
+        let is_label = |outer: &usize| {
+            *outer == text
+                || !self.thing(*outer).nodes().any(|node| self.role(node).is_field())
+                    && !self.text(self.thing(*outer)).contains('\n')
+        };
+        let label = self.text(self.thing(self.lineage(text).take_while(is_label).last()?));
+        (label.len() <= LONGEST_LABEL).then(|| label.to_owned())
+    }
+
+    /// What a thing shows: for a field, what it holds; for a record or cell, its text with what its fields hold.
+    pub(crate) fn content(&self, thing: Thing) -> String {
+        let node = self.node(thing.node);
+        match self.role(thing.node) {
+            _ if thing != self.thing(thing.node) => self.text(thing),
+            Role::Checkbox | Role::Radio if self.state(thing, State::Checked) == Some(true) => "checked",
+            Role::Checkbox | Role::Radio => "unchecked",
+            _ if node.has(":value") => node.attribute(":value").trim(),
+            _ if node.tag == "option" => node.attribute(":label"),
+            _ if node.is(flag::EDITABLE) || self.record_around(thing).is_some() => self.filled_text(thing),
+            Role::Picker => self.filled_text(thing),
+            _ => self.text(thing),
+        }
+        .to_owned()
+    }
+
+    /// The form that a control belongs to: its `form` element, or else the smallest box that also has a button.
+    pub(crate) fn form_around(&self, node: usize) -> Thing {
+        let has_button = |outer: &usize| {
+            self.controls(self.thing(*outer))
+                .any(|inner| self.role(inner) == Role::Button && !self.text(self.thing(inner)).is_empty())
+        };
+        let form = self.lineage(node).find(|outer| self.is_a(*outer, &["form"], &["form", "search"]));
+        self.thing(form.or_else(|| self.lineage(node).find(has_button)).unwrap_or(0))
+    }
+}

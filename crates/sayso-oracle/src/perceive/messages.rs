@@ -1,0 +1,120 @@
+//! What the app tells its user: notices, toasts, and complaints about fields.
+
+use sayso_core::snapshot::flag;
+use sayso_core::step::Kind;
+
+use super::{Role, Thing, View, innermost, outermost, tag};
+
+const LONGEST_MESSAGE: usize = 500;
+
+impl View {
+    /// A short text that is neither a control nor a form.
+    fn could_be_message(&self, node: usize) -> bool {
+        let thing = self.thing(node);
+        let text = self.text(thing);
+        let in_control = self.lineage(node).any(|outer| {
+            !matches!(self.role(outer), Role::Plain | Role::Clickable)
+                || self.node(outer).tag == "label" && !self.hints_at(outer, "error")
+        });
+        let is_only_controls = || {
+            self.pieces(thing).all(|piece| {
+                self.lineage(piece)
+                    .take_while(|outer| *outer > node)
+                    .any(|outer| matches!(self.role(outer), Role::Button | Role::Link))
+            })
+        };
+        text.len() <= LONGEST_MESSAGE
+            && text.chars().any(char::is_alphabetic)
+            && !in_control
+            && !is_only_controls()
+            && !self.controls(thing).any(|inner| self.role(inner).is_field())
+    }
+
+    pub(crate) fn messages(&self) -> &[Thing] {
+        self.messages.get_or_init(|| {
+            let screen = self.snapshot.viewport;
+            let is_marked = |node: usize| {
+                let (element, rect) = (self.node(node), self.boxes[node]);
+                let is_live = ["polite", "assertive"].contains(&element.attribute("aria-live"));
+                let is_toast = element.is(flag::FIXED) && rect.width < screen.width * 0.7 && rect.height < 200.0;
+                let is_hinted = || {
+                    !element.is(flag::INLINE)
+                        && self.hints_at(node, "message")
+                        && self
+                            .record_around(self.thing(node))
+                            .is_none_or(|(_, record)| self.text(record) == self.text(self.thing(node)))
+                };
+                self.is_a(node, &["output"], &["alert", "status"])
+                    || is_live
+                    || is_toast && self.furniture_around(self.thing(node)).is_none()
+                    || is_hinted()
+            };
+            let is_dialog = |thing: &Thing| self.region(Kind::Dialog).iter().any(|dialog| thing.holds(*dialog));
+            let mut marked = self.elements(self.page(), |node| is_marked(node) && self.could_be_message(node));
+            marked.retain(|thing| !is_dialog(thing));
+            // A box that holds several messages is not itself one.
+            let inner = innermost(marked.clone());
+            marked.retain(|outer| {
+                inner.iter().filter(|message| outer.holds(**message)).count() == 1
+                    || self.is_a(outer.node, &[], &["alert"])
+            });
+            outermost(
+                [marked, self.errors(), self.elements(self.page(), |node| self.node(node).tag == tag::DIALOG)].concat(),
+            )
+        })
+    }
+
+    pub(crate) fn errors(&self) -> Vec<Thing> {
+        let invalid = self.controls(self.page()).filter(|field| self.node(*field).attribute("aria-invalid") == "true");
+        let described: Vec<usize> = invalid.flat_map(|field| self.referred(field, ":description")).collect();
+        let is_error = |node: usize| {
+            let is_red_line = self.node(node).is(flag::RED)
+                && self.node(node).has(":font")
+                && self.record_around(self.thing(node)).is_none_or(|(_, record)| {
+                    self.text(record) == self.text(self.thing(node))
+                        || self.controls(record).any(|inner| self.role(inner) == Role::Textbox)
+                });
+            self.node(node).tag == tag::COMPLAINT
+                || described.contains(&node)
+                || is_red_line
+                || self.hints_at(node, "error")
+        };
+        outermost(self.elements(self.page(), |node| is_error(node) && self.could_be_message(node)))
+    }
+
+    /// The errors that are tied to a field, stand alone with it in a box, or stand right under it.
+    pub(crate) fn errors_of(&self, field: usize) -> Vec<Thing> {
+        let described = self.referred(field, ":description");
+        let fields: Vec<usize> = self.controls(self.page()).filter(|node| self.role(*node).is_field()).collect();
+        let belongs = |error: &Thing| {
+            if self.node(error.node).tag == tag::COMPLAINT {
+                return self.node(field).is(flag::FOCUSED);
+            }
+            let shared = self
+                .lineage(error.node)
+                .map(|outer| self.thing(outer))
+                .find(|outer| fields.iter().any(|other| outer.has(*other)));
+            let neighbours: Vec<usize> =
+                fields.iter().copied().filter(|other| shared.is_some_and(|shared| shared.has(*other))).collect();
+            let (across, down) = self.boxes[field].gap(self.rect(*error));
+            let follows = neighbours.iter().rfind(|other| **other < error.node) == Some(&field);
+            described.iter().any(|node| error.has(*node) || self.thing(*node).holds(*error))
+                || neighbours == [field] && down < 60.0
+                || follows && (across == 0.0 && down < 30.0 || down == 0.0 && across < 200.0)
+        };
+        self.errors().into_iter().filter(belongs).collect()
+    }
+
+    /// The blocks of text that `before`, an earlier view of the same page, did not have anywhere.
+    pub(crate) fn news_since(&self, before: &Self) -> Vec<Thing> {
+        if !self.is_same_page(before) {
+            return Vec::new();
+        }
+        let old: std::collections::HashSet<&str> = before.filled.text.lines().map(str::trim).collect();
+        let is_new = |block: &Thing| {
+            self.text(*block).lines().all(|line| !old.contains(line.trim())) && self.could_be_message(block.node)
+        };
+        let blocks = self.pieces(self.page()).map(|piece| self.block_around(piece));
+        innermost(blocks.filter(|block| is_new(block) && self.record_around(*block).is_none()).collect())
+    }
+}

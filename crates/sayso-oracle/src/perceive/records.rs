@@ -1,0 +1,367 @@
+//! Records: the rows of tables, the items of lists and the cards of grids, and which [`List`] a page is about.
+
+use sayso_core::snapshot::flag;
+use sayso_core::step::Kind;
+
+use super::{Role, Thing, View, outermost};
+
+/// A second list that weighs this much of the first leaves it in doubt which one is meant.
+const RIVAL: f64 = 0.85;
+
+pub(crate) struct List {
+    pub whole: Thing,
+    /// In the order in which they are drawn.
+    pub records: Vec<Thing>,
+    /// The column headings.
+    pub columns: Vec<Thing>,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Table,
+    Declared,
+    Repeated,
+}
+
+impl View {
+    pub(super) fn find_lists(&mut self) {
+        for holder in self.page().nodes() {
+            // A list that has lost its last record has no height left, but it is still there.
+            let is_there =
+                self.is_seen(holder) || !self.node(holder).is(flag::UNSEEN) && self.node(holder).rect.width > 0.0;
+            if !is_there || self.node(holder).tag.is_empty() || self.node(holder).is(flag::EDITABLE) {
+                continue;
+            }
+            let whole = self.thing(holder);
+            let list = if self.is_a(holder, &["table"], &["table", "grid", "treegrid"]) {
+                self.table(whole)
+            } else if self.is_a(holder, &["ul", "ol", "dl"], &["list", "listbox", "feed", "log", "tree"]) {
+                List { whole, records: self.items(holder), columns: Vec::new(), origin: Origin::Declared }
+            } else if let Some((records, pattern)) = self.repeated_children(holder) {
+                self.remember(pattern);
+                self.repeated(whole, records)
+            } else {
+                continue;
+            };
+            let repeats_outer = |outer: &List| {
+                outer.whole.holds(whole)
+                    && !list.records.is_empty()
+                    && outer.records.len() == list.records.len()
+                    && outer.records.contains(&list.records[0])
+            };
+            if !self.lists.iter().rev().take(4).any(repeats_outer) {
+                self.lists.push(list);
+            }
+        }
+        self.flatten_grids();
+        let mut lists = std::mem::take(&mut self.lists);
+        lists.iter_mut().for_each(|list| self.sort_as_drawn(&mut list.records));
+        self.lists = lists;
+    }
+
+    pub(crate) fn cells(&self, row: Thing) -> Vec<Thing> {
+        let inside = Thing { node: row.node + 1, end: row.end };
+        let declared = outermost(self.elements(inside, |node| {
+            self.is_a(node, &["td", "th"], &["cell", "gridcell", "columnheader", "rowheader"])
+        }));
+        if !declared.is_empty() {
+            return declared;
+        }
+        self.children(self.unwrapped(row.node)).map(|child| self.thing(child)).collect()
+    }
+
+    fn table(&self, whole: Thing) -> List {
+        let rows = outermost(self.elements(whole, |node| self.is_a(node, &["tr"], &["row"])));
+        let widest = rows.iter().map(|row| self.cells(*row).len()).max().unwrap_or(0);
+        let mut list = List { whole, records: Vec::new(), columns: Vec::new(), origin: Origin::Table };
+        for row in rows {
+            let cells = self.cells(row);
+            let is_in = |tag: &str| {
+                self.lineage(row.node).take_while(|outer| *outer > whole.node).any(|outer| self.node(outer).tag == tag)
+            };
+            let is_heading =
+                |cell: &Thing| self.is_a(cell.node, &["th"], &["columnheader"]) || self.filled_text(*cell).is_empty();
+            let spans_table = cells.len() == 1 && (widest > 1 || self.node(cells[0].node).has("colspan"));
+            let is_blank = self.filled_text(row).is_empty() && self.controls(row).next().is_none();
+            if is_in("thead") || list.records.is_empty() && !is_blank && cells.iter().all(is_heading) {
+                list.columns.extend(cells.into_iter().filter(|_| !spans_table));
+            } else if !(is_in("tfoot") || spans_table || is_blank) {
+                list.records.push(row);
+            }
+        }
+        if list.columns.is_empty() {
+            self.lift_heading_row(&mut list);
+        }
+        list
+    }
+
+    fn items(&self, holder: usize) -> Vec<Thing> {
+        let inside = Thing { node: holder + 1, end: self.ends[holder] };
+        let has_content = |item: &Thing| {
+            !self.filled_text(*item).is_empty()
+                || self.controls(*item).next().is_some()
+                || item.nodes().any(|node| self.node(node).tag == "img")
+        };
+        let mut items = outermost(self.elements(inside, |node| {
+            self.is_a(node, &["li", "dt", "dd"], &["listitem", "option", "article", "treeitem"])
+        }));
+        if items.is_empty() {
+            items = self
+                .children(self.unwrapped_holder(holder))
+                .filter(|child| !self.node(*child).tag.is_empty())
+                .map(|child| self.thing(self.unwrapped(child)))
+                .collect();
+        }
+        items.dedup_by(|item, term| {
+            let describes = self.node(item.node).tag == "dd";
+            term.end = if describes { item.end } else { term.end };
+            describes
+        });
+        items.retain(has_content);
+        items
+    }
+
+    /// The box inside a declared list that really holds its items.
+    fn unwrapped_holder(&self, holder: usize) -> usize {
+        let children: Vec<usize> = self.children(holder).collect();
+        match children[..] {
+            [only] if self.repeated_children(self.unwrapped(only)).is_some() => self.unwrapped(only),
+            _ => holder,
+        }
+    }
+
+    fn repeated(&self, whole: Thing, records: Vec<Thing>) -> List {
+        let mut list = List { whole, records, columns: Vec::new(), origin: Origin::Repeated };
+        self.lift_heading_row(&mut list);
+        if list.columns.is_empty() {
+            list.columns = self.heading_row_above(&list).unwrap_or_default();
+        }
+        list
+    }
+
+    /// Short texts side by side, with no figure and no field among them.
+    fn as_heading_row(&self, row: Thing) -> Option<Vec<Thing>> {
+        let pieces: Vec<Thing> = self.pieces(row).map(|piece| self.thing(piece)).collect();
+        let first = self.rect(*pieces.first()?);
+        let fits = |piece: &Thing| {
+            self.rect(*piece).gap(first).1 == 0.0
+                && (1..=30).contains(&self.text(*piece).len())
+                && !self.text(*piece).contains(|letter: char| letter.is_ascii_digit())
+        };
+        (pieces.len() >= 2 && pieces.iter().all(fits))
+            .then(|| pieces.iter().map(|piece| self.block_around(piece.node)).collect::<Vec<_>>())
+            .filter(|cells| cells[0] != cells[1])
+    }
+
+    /// A first row that is all in bold, where the second is not, heads the columns.
+    fn lift_heading_row(&self, list: &mut List) {
+        let all_bold = |row: &Thing| self.pieces(*row).all(|piece| self.font(self.thing(piece)).1);
+        if let [first, second, ..] = list.records[..]
+            && all_bold(&first)
+            && !all_bold(&second)
+            && let Some(columns) = self.as_heading_row(first)
+        {
+            list.columns = columns;
+            list.records.remove(0);
+        }
+    }
+
+    fn heading_row_above(&self, list: &List) -> Option<Vec<Thing>> {
+        let first = *list.records.first()?;
+        let before = self.lineage(first.node).find_map(|holder| {
+            self.children(self.node(holder).parent).take_while(|sibling| *sibling < holder).last()
+        })?;
+        let is_close = self.boxes[before].gap(self.rect(first)).1 < 20.0
+            && self.controls(self.thing(before)).all(|node| self.role(node) != Role::Link);
+        self.as_heading_row(self.thing(before)).filter(|_| is_close)
+    }
+
+    /// A grid is often cut into rows of cards. The cards are the records.
+    fn flatten_grids(&mut self) {
+        let mut lists = std::mem::take(&mut self.lists);
+        for outer in (0..lists.len()).rev().filter(|_| lists.len() < 500).collect::<Vec<_>>() {
+            let cards_in = |row: &Thing| {
+                let inner = lists[outer + 1..]
+                    .iter()
+                    .find(|inner| row.holds(inner.whole) && self.filled_text(inner.whole) == self.filled_text(*row))?;
+                let is_card = |card: &Thing| {
+                    self.rect(*card).height >= 80.0 && self.rect(*card).width < self.rect(*row).width * 0.55
+                };
+                (inner.origin == Origin::Repeated && inner.records.iter().all(is_card)).then(|| inner.records.clone())
+            };
+            let rows: Vec<Option<Vec<Thing>>> = lists[outer].records.iter().map(cards_in).collect();
+            // The last row may have one card, which is no list by itself.
+            if lists[outer].origin == Origin::Repeated
+                && rows.len() >= 2
+                && rows[..rows.len() - 1].iter().all(Option::is_some)
+            {
+                let cards =
+                    rows.into_iter().zip(&lists[outer].records).flat_map(|(cards, row)| cards.unwrap_or(vec![*row]));
+                lists[outer].records = cards.collect();
+            }
+        }
+        self.lists = lists;
+    }
+
+    /// Style sheets and recycled rows can draw records in another order than the document's.
+    fn sort_as_drawn(&self, records: &mut [Thing]) {
+        let Some(first) = records.first().map(|record| self.rect(*record)) else { return };
+        if records.iter().all(|record| (self.rect(*record).x - first.x).abs() < 2.0) {
+            records.sort_by(|a, b| self.rect(*a).y.total_cmp(&self.rect(*b).y));
+        }
+    }
+
+    pub(crate) fn lists(&self) -> &[List] {
+        &self.lists
+    }
+
+    /// The innermost record that a thing is or lies in, with its list.
+    pub(crate) fn record_around(&self, thing: Thing) -> Option<(&List, Thing)> {
+        let mut around = self.lists.iter().rev().filter(|list| list.whole.holds(thing));
+        around.find_map(|list| list.records.iter().find(|record| record.holds(thing)).map(|record| (list, *record)))
+    }
+
+    /// Whether a list only offers ways to go or things to do, each in a word or two, side by side or in the furniture.
+    pub(crate) fn is_menu_bar(&self, list: &List) -> bool {
+        let is_one_control = |record: &Thing| {
+            self.pieces(*record).count() <= 2
+                && self.controls(*record).any(|node| self.text(self.thing(node)) == self.text(*record))
+        };
+        let side_by_side = list.records.len() >= 2
+            && self.rect(list.records[0]).gap(self.rect(list.records[1])).1 == 0.0
+            && self.rect(list.whole).height < self.rect(list.records[0]).height * 1.9;
+        let is_flat = side_by_side && self.rect(list.whole).height < 70.0;
+        list.origin != Origin::Table
+            && (is_flat || list.records.iter().all(is_one_control) && self.hints_at(list.whole.node, "navigation"))
+    }
+
+    /// How much a list looks like what `scope` is about.
+    fn weight(&self, list: &List, scope: Thing) -> f64 {
+        let is_elsewhere = self.furniture_around(list.whole).is_some_and(|(_, region)| {
+            !region.holds(scope) && !self.rect(region).area().gt(&(self.rect(scope).area() * 0.7))
+        });
+        let is_nested = |outer: &List| {
+            scope.holds(outer.whole)
+                && outer.origin != Origin::Repeated
+                && outer.records.len() >= 2
+                && outer.records.iter().any(|record| record.holds(list.whole))
+        };
+        if is_elsewhere
+            || scope == self.page() && self.is_menu_bar(list)
+            || list.records.is_empty() && list.columns.is_empty() && list.origin == Origin::Table
+        {
+            return 0.0;
+        }
+        // Height counts for less than width, so that a list is not outweighed merely because it is short.
+        let rect = list.records.iter().fold(self.rect(list.whole), |all, record| all.union(self.rect(*record)));
+        let height: f64 =
+            list.records.iter().map(|record| self.rect(*record).area()).sum::<f64>() / rect.width.max(1.0);
+        let count = list.records.len() as f64;
+        let kind = match list.origin {
+            _ if !list.columns.is_empty() => 4.0,
+            Origin::Declared if list.records.is_empty() => 0.3,
+            Origin::Table | Origin::Declared => 2.0,
+            Origin::Repeated if self.is_page_part(list) => 0.1,
+            Origin::Repeated => (0.6 + 0.3 * count).min(2.0),
+        };
+        let is_pair =
+            |record: &Thing| self.cells(*record).first().is_some_and(|cell| self.is_a(cell.node, &["th"], &[]));
+        let is_facts = list.origin == Origin::Table && list.columns.is_empty() && list.records.iter().all(is_pair);
+        let is_minor = is_facts || self.is_menu_bar(list) || self.lists.iter().any(is_nested);
+        rect.width * (height + 20.0).sqrt() * kind * if is_minor { 0.2 } else { 1.0 }
+    }
+
+    /// The few large parts of a page can be built alike too. One of them then holds the real list, or a main heading.
+    pub(crate) fn is_page_part(&self, list: &List) -> bool {
+        let heights = list.records.iter().map(|record| self.rect(*record).height);
+        let uneven = heights.clone().fold(0.0, f64::max) > heights.fold(f64::MAX, f64::min) * 2.5;
+        let has_structure = |record: &Thing| record.nodes().any(|node| self.is_a(node, &["h1", "table"], &[]));
+        list.origin == Origin::Repeated && (list.records.len() <= 3 && uneven || list.records.iter().any(has_structure))
+    }
+
+    /// The list that `scope` is about; more than one if they weigh the same.
+    pub(crate) fn main_lists(&self, scope: Thing) -> Vec<&List> {
+        if let Some(own) = self.lists.iter().find(|list| list.whole == scope && list.origin != Origin::Repeated) {
+            return vec![own];
+        }
+        let is_inside = |list: &&List| {
+            scope.holds(list.whole)
+                || !list.records.is_empty()
+                    && list.records.iter().all(|record| scope.holds(*record) && *record != scope)
+        };
+        let mut weighed: Vec<(f64, &List)> =
+            self.lists.iter().filter(is_inside).map(|list| (self.weight(list, scope), list)).collect();
+        weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let Some((best, first)) = weighed.first().copied().filter(|(weight, _)| *weight > 0.0) else {
+            return Vec::new();
+        };
+        let is_rival =
+            |list: &List| std::ptr::eq(list, first) || !list.whole.holds(first.whole) && !first.whole.holds(list.whole);
+        weighed
+            .into_iter()
+            .filter(|(weight, list)| *weight >= best * RIVAL && is_rival(list))
+            .map(|(_, list)| list)
+            .collect()
+    }
+
+    /// Boxes that look like a record though they stand alone.
+    pub(crate) fn lone_records(&self, scope: Thing) -> Vec<Thing> {
+        let is_card = |node: usize| {
+            !self.node(node).is(flag::INLINE)
+                && self.role(node) == Role::Plain
+                && (self.is_a(node, &["article"], &["article"]) || self.hints_at(node, "record"))
+        };
+        let is_free = |card: &Thing| {
+            self.pieces(*card).count() >= 2
+                && self.furniture_around(*card).is_none_or(|(kind, _)| kind == Kind::Sidebar)
+        };
+        outermost(self.elements(scope, is_card).into_iter().filter(is_free).collect())
+    }
+
+    /// The heading of the column that a thing stands in.
+    pub(crate) fn column_of(&self, thing: Thing) -> Option<Thing> {
+        let (list, _) = self.record_around(thing)?;
+        let across = self.rect(thing).middle().0;
+        list.columns
+            .iter()
+            .rev()
+            .copied()
+            .find(|column| (self.rect(*column).x..self.rect(*column).right()).contains(&across))
+    }
+
+    /// A record's cell under a column heading.
+    pub(crate) fn cell_under(&self, record: Thing, column: Thing) -> Option<Thing> {
+        let heading = self.rect(column);
+        let overlap = |cell: &Thing| self.rect(*cell).right().min(heading.right()) - self.rect(*cell).x.max(heading.x);
+        self.cells(record)
+            .into_iter()
+            .filter(|cell| overlap(cell) > 1.0)
+            .max_by(|a, b| overlap(a).total_cmp(&overlap(b)))
+    }
+
+    /// What a person would call a record: its heading, or else its most prominent words.
+    pub(crate) fn title_of(&self, record: Thing) -> String {
+        let has_words = |thing: &Thing| self.filled_text(*thing).chars().any(char::is_alphanumeric);
+        let heading = self
+            .elements(record, |node| self.is_a(node, &["h1", "h2", "h3", "h4", "h5", "h6", "dt"], &["heading"]))
+            .into_iter()
+            .find(has_words);
+        let cell =
+            self.is_a(record.node, &["tr"], &["row"]).then(|| self.cells(record).into_iter().find(has_words)).flatten();
+        let holder = heading.or(cell).unwrap_or(record);
+        let pieces: Vec<Thing> = self.pieces(holder).map(|piece| self.thing(piece)).filter(has_words).collect();
+        let wordy = pieces.iter().filter(|piece| self.filled_text(**piece).chars().any(char::is_alphabetic));
+        let Some(best) = wordy.rev().max_by_key(|piece| self.font(**piece)).or(pieces.first()) else {
+            return String::new();
+        };
+        let inside = || self.lineage(best.node).take_while(|outer| holder.has(*outer));
+        let link =
+            inside().find(|outer| self.role(*outer) == Role::Link && !self.text(self.thing(*outer)).contains('\n'));
+        let is_words_only = |outer: &usize| {
+            !self.filled_text(self.thing(*outer)).contains('\n')
+                && self.controls(self.thing(*outer)).all(|node| self.thing(node).has(best.node))
+        };
+        self.filled_text(self.thing(link.or(inside().take_while(is_words_only).last()).unwrap_or(best.node))).to_owned()
+    }
+}

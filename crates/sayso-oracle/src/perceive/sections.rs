@@ -1,0 +1,104 @@
+//! Headings, declared or merely drawn as such, and the sections that they open.
+
+use sayso_core::snapshot::flag;
+use sayso_core::step::Kind;
+
+use super::{Role, Thing, View, outermost};
+
+const LONGEST_HEADING: usize = 120;
+/// The level of a heading that is only drawn as one.
+const DRAWN: u32 = 7;
+
+impl View {
+    fn declared_level(&self, node: usize) -> Option<u32> {
+        let element = self.node(node);
+        let tagged = element.tag.strip_prefix('h').and_then(|level| level.parse().ok());
+        let by_role =
+            (element.attribute("role") == "heading").then(|| element.attribute("aria-level").parse().unwrap_or(2));
+        tagged.or(by_role).or(self.is_a(node, &["legend", "caption", "figcaption"], &[]).then_some(6))
+    }
+
+    /// A short line of its own in bold or large type.
+    fn is_drawn_as_heading(&self, node: usize) -> bool {
+        let thing = self.thing(node);
+        let (text, (size, bold)) = (self.text(thing), self.font(thing));
+        let is_line = !self.node(node).is(flag::INLINE)
+            || self.text(self.block_around(node)).lines().any(|line| line.trim() == text);
+        let is_other = |outer: usize| {
+            self.declared_level(outer).is_some()
+                || self.is_a(outer, &["td", "th", "label"], &[])
+                || matches!(self.role(outer), Role::Button | Role::Option)
+        };
+        self.node(node).has(":font")
+            && (1..=LONGEST_HEADING).contains(&text.len())
+            && !text.contains('\n')
+            && (bold || size >= 18)
+            && is_line
+            && !self.lineage(node).any(is_other)
+    }
+
+    /// Each heading with its level.
+    pub(crate) fn headings(&self) -> Vec<(Thing, u32)> {
+        let is_heading = |node: usize| {
+            !self.text(self.thing(node)).is_empty()
+                && (self.declared_level(node).is_some() || self.is_drawn_as_heading(node))
+        };
+        let headings = outermost(self.elements(self.page(), is_heading)).into_iter();
+        headings.map(|heading| (heading, self.declared_level(heading.node).unwrap_or(DRAWN))).collect()
+    }
+
+    /// The most prominent of some headings. The name of the site in its header counts only when there is no other.
+    pub(crate) fn foremost(&self, headings: Vec<(Thing, u32)>) -> Vec<Thing> {
+        let weight = |(heading, level): &(Thing, u32)| {
+            let furniture = self.furniture_around(*heading).map(|(kind, _)| kind);
+            (
+                furniture.is_some_and(|kind| kind != Kind::Header),
+                furniture.is_some(),
+                *level,
+                std::cmp::Reverse(self.font(*heading).0),
+            )
+        };
+        let best = headings.iter().map(weight).min();
+        headings.into_iter().filter(|heading| Some(weight(heading)) == best).map(|(heading, _)| heading).collect()
+    }
+
+    pub(crate) fn main_headings(&self) -> Vec<Thing> {
+        self.foremost(self.headings())
+    }
+
+    /// A title with what follows it, up to the next heading that is at least as prominent.
+    pub(crate) fn section_under(&self, title: Thing) -> Thing {
+        let (level, font) = (self.declared_level(title.node), self.font(title));
+        let is_peer = |node: usize| match (level, self.declared_level(node)) {
+            (Some(own), other) => other.is_some_and(|other| other <= own),
+            (None, Some(_)) => true,
+            (None, None) => self.is_drawn_as_heading(node) && self.font(self.thing(node)) >= font,
+        };
+        let opens_section = |sibling: usize| {
+            let first = self.pieces(self.thing(sibling)).next();
+            first.is_some_and(|piece| self.lineage(piece).take_while(|outer| *outer >= sibling).any(is_peer))
+        };
+        let title_box = self.rect(title);
+        let lies_under = |node: usize| {
+            self.boxes[node].bottom() > title_box.bottom() + title_box.height * 0.5 && self.boxes[node].y > title_box.y
+        };
+        for holder in self.lineage(title.node).take_while(|holder| *holder > 0) {
+            let mut section = self.thing(holder);
+            let mut has_body = false;
+            for sibling in self.children(self.node(holder).parent).filter(|sibling| *sibling > holder) {
+                // What comes straight after a drawn title is its body, however that is set.
+                if opens_section(sibling) && (level.is_some() || has_body) {
+                    return section;
+                }
+                let has_content =
+                    |node: usize| self.is_offered(node) || !self.node(node).text.is_empty() && self.is_seen(node);
+                has_body |= self.thing(sibling).nodes().any(|node| has_content(node) && lies_under(node));
+                section.end = self.ends[sibling];
+            }
+            if has_body {
+                return section;
+            }
+        }
+        title
+    }
+}

@@ -1,0 +1,160 @@
+//! Finds lists that no markup declares: siblings that are built alike and laid out in a column or grid.
+
+use std::collections::{BTreeSet, HashSet};
+
+use sayso_core::snapshot::flag;
+
+use super::{Role, Thing, View};
+
+const MAX_PATTERNS: usize = 200;
+
+/// What an element is built of, leaving out plain boxes, so that wrappers change nothing.
+#[derive(Clone, PartialEq)]
+pub(super) struct Shape {
+    tag: String,
+    class: String,
+    parts: BTreeSet<String>,
+}
+
+/// A list that has been seen: the tag and class of its holder, and the shape of a record.
+#[derive(Clone, PartialEq)]
+pub(super) struct Pattern {
+    holder: (String, String),
+    record: Shape,
+}
+
+impl Shape {
+    fn resembles(&self, other: &Self) -> bool {
+        let shared = self.parts.intersection(&other.parts).count() as f64;
+        let all = self.parts.union(&other.parts).count() as f64;
+        let needed = match (self.class == other.class, self.class.is_empty() || other.class.is_empty()) {
+            (true, false) => 0.3,
+            (false, false) => 0.75,
+            (_, true) => 0.6,
+        };
+        self.tag == other.tag && shared >= all * needed
+    }
+}
+
+impl View {
+    /// The element inside any plain boxes that only wrap it.
+    pub(super) fn unwrapped(&self, mut node: usize) -> usize {
+        loop {
+            let mut children = self.children(node);
+            let is_wrapper = self.is_a(node, &["div", "span"], &[])
+                && !self.node(node).has("role")
+                && self.role(node) == Role::Plain;
+            match (children.next(), children.next()) {
+                (Some(only), None) if is_wrapper && !self.node(only).tag.is_empty() => node = only,
+                _ => return node,
+            }
+        }
+    }
+
+    fn first_class(&self, node: usize) -> String {
+        self.node(node).attribute("class").split_whitespace().next().unwrap_or_default().to_owned()
+    }
+
+    fn shape(&self, node: usize) -> Shape {
+        let mut parts = BTreeSet::new();
+        for inner in self.thing(node).nodes().filter(|inner| self.is_seen(*inner)).take(200) {
+            let element = self.node(inner);
+            if element.tag.is_empty() {
+                let (size, bold) = self.font(self.thing(inner));
+                parts.insert(format!("{size} {bold}"));
+            } else if !self.is_a(inner, &["div", "span"], &[]) {
+                parts.insert(element.tag.clone());
+            }
+        }
+        Shape { tag: self.node(node).tag.clone(), class: self.first_class(node), parts }
+    }
+
+    /// The records of the undeclared list that `holder` holds, if it holds one, and the pattern to know it by.
+    pub(super) fn repeated_children(&self, holder: usize) -> Option<(Vec<Thing>, Pattern)> {
+        let key = (self.node(holder).tag.clone(), self.first_class(holder));
+        let known: Vec<&Pattern> =
+            self.patterns.iter().filter(|pattern| !key.1.is_empty() && pattern.holder == key).collect();
+        let is_candidate = |child: &usize| {
+            let element = self.node(*child);
+            let is_box = !element.is(flag::INLINE) || self.text(self.thing(*child)).contains('\n');
+            is_box && !element.tag.is_empty() && !self.filled_text(self.thing(*child)).is_empty()
+        };
+        let children: Vec<usize> =
+            self.children(holder).map(|child| self.unwrapped(child)).filter(is_candidate).collect();
+        if children.len() < 2 && known.is_empty() {
+            return None;
+        }
+        let mut groups: Vec<(Shape, Vec<usize>)> = Vec::new();
+        for child in &children {
+            let shape = self.shape(*child);
+            match groups.iter_mut().take(12).find(|(first, _)| first.resembles(&shape)) {
+                Some((_, members)) => members.push(*child),
+                None => groups.push((shape, vec![*child])),
+            }
+        }
+        let is_known = |shape: &Shape| {
+            known.iter().any(|pattern| pattern.record.class == shape.class && pattern.record.resembles(shape))
+        };
+        let is_list = |(shape, members): &(Shape, Vec<usize>)| {
+            (is_known(shape) || members.len() >= 2 && members.len() * 3 >= children.len() && self.are_aligned(members))
+                && !self.are_prose_or_form(holder, members)
+        };
+        let area = |members: &[usize]| members.iter().map(|member| self.boxes[*member].area()).sum::<f64>();
+        let (record, members) = groups.into_iter().filter(is_list).max_by(|a, b| area(&a.1).total_cmp(&area(&b.1)))?;
+        Some((members.into_iter().map(|member| self.thing(member)).collect(), Pattern { holder: key, record }))
+    }
+
+    /// Records stand in a column, or as cards of one width in a grid. Boxes of one line side by side are cells.
+    fn are_aligned(&self, members: &[usize]) -> bool {
+        let first = self.boxes[members[0]];
+        let in_column = members.iter().all(|member| {
+            self.boxes[*member].gap(first).0 == 0.0
+                && (self.boxes[*member].x - first.x).abs() < first.width.max(80.0) * 0.6
+        });
+        let is_card = |member: &usize| {
+            (self.boxes[*member].width - first.width).abs() <= first.width * 0.1
+                && self.filled_text(self.thing(*member)).contains('\n')
+        };
+        in_column || members.iter().all(is_card)
+    }
+
+    /// Paragraphs, the lines of one card and the fields of a form also repeat, and are not records.
+    fn are_prose_or_form(&self, holder: usize, members: &[usize]) -> bool {
+        let fields = |member: usize| {
+            self.controls(self.thing(member))
+                .filter(|node| matches!(self.role(*node), Role::Textbox | Role::Select | Role::Picker))
+                .collect::<Vec<_>>()
+        };
+        let field_names: Vec<String> = members
+            .iter()
+            .filter_map(|member| fields(*member).first().map(|field| self.node(*field).attribute(":label").to_owned()))
+            .collect();
+        let is_labelled_field =
+            |member: &usize| !fields(*member).is_empty() && self.text(self.thing(*member)).lines().count() <= 1;
+        let differently_named = field_names.len() >= 2
+            && field_names.iter().collect::<HashSet<_>>().len() == field_names.len()
+            && self.lineage(holder).any(|outer| self.is_a(outer, &["form"], &[]));
+        let is_bare = |member: &usize| {
+            self.pieces(self.thing(*member)).count() == 1
+                && self.controls(self.thing(*member)).next().is_none()
+                && !self.node(*member).is(flag::FILLED | flag::BORDERED)
+        };
+        let is_text_tag = |member: &usize| {
+            self.is_a(
+                *member,
+                &["p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "td", "th", "tr", "tbody", "li", "dt", "dd"],
+                &["cell", "gridcell", "row"],
+            )
+        };
+        differently_named && members.iter().all(|member| self.text(self.thing(*member)).lines().count() <= 3)
+            || members.iter().all(is_labelled_field) && members.iter().all(|member| fields(*member).len() == 1)
+            || members.iter().any(is_text_tag)
+            || members.len() <= 2 && members.iter().all(is_bare) && self.first_class(members[0]).is_empty()
+    }
+
+    pub(super) fn remember(&mut self, pattern: Pattern) {
+        if !pattern.holder.1.is_empty() && self.patterns.len() < MAX_PATTERNS && !self.patterns.contains(&pattern) {
+            self.patterns.push(pattern);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Where things stand in relation to one another: near, above, beside, or belonging to a field.
+
+use sayso_core::step::{Kind, Relation, Set};
+
+use crate::find::{Candidates, Purpose, best};
+use crate::oracle::{Oracle, Trouble};
+use crate::perceive::{Role, Thing};
+
+/// The widest gap, in pixels, between things that are near each other and share no record.
+const NEAR: f64 = 320.0;
+/// Boxes may overlap by this much and still be side by side.
+const SLACK: f64 = 4.0;
+
+impl Oracle<'_> {
+    /// The candidates that stand in a spatial relation to one of the anchors.
+    pub(crate) fn placed(&self, mut candidates: Candidates, relation: Relation, anchors: &[Thing]) -> Candidates {
+        let view = self.view;
+        candidates.retain(|(thing, _)| !anchors.contains(thing));
+        if relation == Relation::Outside {
+            candidates.retain(|(thing, _)| !anchors.iter().any(|anchor| anchor.holds(*thing)));
+            return candidates;
+        }
+        if relation == Relation::Near {
+            return anchors.iter().flat_map(|anchor| self.nearest(&candidates, *anchor)).collect();
+        }
+        let distance = |thing: Thing, anchor: &Thing| {
+            let (own, other) = (view.rect(thing), view.rect(*anchor));
+            let (across, down) = own.gap(other);
+            let on_side = match relation {
+                Relation::Above => own.bottom() <= other.y + SLACK && across == 0.0,
+                Relation::Below => own.y >= other.bottom() - SLACK && across == 0.0,
+                Relation::LeftOf => own.right() <= other.x + SLACK && down == 0.0,
+                _ => own.x >= other.right() - SLACK && down == 0.0,
+            };
+            on_side.then_some((across + down) as u32)
+        };
+        let nearest = |thing: Thing| anchors.iter().filter_map(|anchor| distance(thing, anchor)).min();
+        candidates.retain(|(thing, _)| nearest(*thing).is_some());
+        candidates.sort_by_key(|(thing, _)| nearest(*thing));
+        candidates
+    }
+
+    /// The candidates that share the smallest box with the anchor. One in a neighbouring record is never near.
+    fn nearest(&self, candidates: &Candidates, anchor: Thing) -> Candidates {
+        let view = self.view;
+        let gap = |thing: Thing| {
+            let (across, down) = view.rect(thing).gap(view.rect(anchor));
+            across.hypot(down)
+        };
+        let lists = view.lists().iter().filter(|list| !view.is_menu_bar(list) && !view.is_page_part(list));
+        let homes: Vec<_> =
+            lists.filter_map(|list| Some((list, *list.records.iter().find(|record| record.holds(anchor))?))).collect();
+        let is_within_reach = |thing: Thing| {
+            let next_door = homes
+                .iter()
+                .any(|(list, home)| list.records.iter().any(|record| record != home && record.holds(thing)));
+            let in_line = view.rect(thing).gap(view.rect(anchor)).1 == 0.0;
+            !next_door && (in_line || gap(thing) <= NEAR || homes.iter().any(|(_, home)| home.holds(thing)))
+        };
+        let reachable: Candidates = candidates.iter().copied().filter(|(thing, _)| is_within_reach(*thing)).collect();
+        let things = best(&reachable);
+        let shared = view
+            .lineage(anchor.node)
+            .map(|outer| view.thing(outer))
+            .find(|outer| things.iter().any(|thing| outer.holds(*thing)));
+        let closest: Vec<Thing> =
+            things.into_iter().filter(|thing| shared.is_some_and(|shared| shared.holds(*thing))).collect();
+        let least = closest.iter().map(|thing| gap(*thing)).fold(f64::MAX, f64::min);
+        reachable
+            .into_iter()
+            .filter(|(thing, _)| closest.contains(thing) && gap(*thing) <= least * 1.3 + SLACK)
+            .collect()
+    }
+
+    /// The errors or options of fields.
+    pub(crate) fn belonging_to(&self, set: &Set, fields: &[Thing], purpose: Purpose) -> Result<Candidates, Trouble> {
+        let view = self.view;
+        let mut scopes = Vec::new();
+        for field in fields {
+            match set.head() {
+                Some((Kind::Option, _)) => scopes.extend(self.option_holders(*field)),
+                _ if view.role(field.node) == Role::Plain => scopes.push(*field),
+                _ => scopes.extend(view.errors_of(field.node)),
+            }
+        }
+        if scopes.is_empty() && set.head().is_some_and(|(kind, _)| kind == Kind::Option) {
+            return Err(Trouble::Unsure("the drop-down is closed, so its options cannot be seen".into()));
+        }
+        self.candidates(set, &scopes, purpose, true)
+    }
+
+    /// Where a field's options are listed: in the field, in the list that it controls, or in one that floats by it.
+    pub(crate) fn option_holders(&self, field: Thing) -> Vec<Thing> {
+        let view = self.view;
+        if view.role(field.node) == Role::Select
+            || field
+                .nodes()
+                .skip(1)
+                .any(|node| view.is_offered(node) && matches!(view.role(node), Role::Option | Role::Radio))
+        {
+            return vec![field];
+        }
+        let controlled = view.lineage(field.node).take(3).flat_map(|outer| view.referred(outer, ":controls"));
+        let controlled: Vec<Thing> =
+            controlled.filter(|list| view.is_seen(*list)).map(|list| view.thing(list)).collect();
+        if !controlled.is_empty() {
+            return controlled;
+        }
+        let is_close = |menu: &Thing| matches!(view.rect(*menu).gap(view.rect(field)), (..=1.0, ..=60.0));
+        view.region(Kind::Menu).iter().copied().filter(is_close).collect()
+    }
+}

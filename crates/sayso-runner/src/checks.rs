@@ -1,0 +1,181 @@
+//! Evaluates the steps that read the page. Those that follow one action are read together, off one settled view.
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use sayso_core::driver::Driver;
+use sayso_core::outcome::{Authority, Incident};
+use sayso_core::step::{Check, Comparison, Filter, Kind, Part, Quantifier, Set, Step, Value};
+use sayso_oracle::{Finding, Oracle, Trouble, Truth, View};
+
+use crate::stage::Stage;
+use crate::stop::Stop;
+
+/// What became of one reading step.
+#[derive(Clone)]
+pub(crate) struct Reading {
+    pub finding: Finding,
+    pub remarks: Vec<String>,
+}
+
+fn mentions(step: &Step, kinds: &[Kind]) -> bool {
+    step.parts().iter().any(|part| matches!(part, Part::Set(Set::Kind(kind, _)) if kinds.contains(kind)))
+}
+
+/// Whether the step could hold on a page that shows nothing at all.
+fn holds_on_blank(step: &Step) -> bool {
+    step.parts().iter().any(|part| match part {
+        Part::Check(check) => matches!(
+            check,
+            Check::Absent(_)
+                | Check::Not(_)
+                | Check::Quantified(Quantifier::No, ..)
+                | Check::Compare(_, Comparison::Unequal, _)
+        ),
+        Part::Value(value) => matches!(value, Value::Count(_)),
+        Part::Set(Set::Filtered(_, filter)) => matches!(**filter, Filter::NotContaining(_)),
+        _ => false,
+    })
+}
+
+pub(crate) fn asks_what_appeared(step: &Step) -> bool {
+    step.parts().iter().any(|part| matches!(part, Part::Check(Check::Appears(_))))
+}
+
+impl<D: Driver> Stage<'_, D> {
+    /// Reads the steps until they all hold or the time is up. On a stop, the last reading is the one at fault.
+    pub async fn read(&mut self, steps: &[&Step], time: Duration) -> (Vec<Reading>, Option<Stop>) {
+        let mut readings = Vec::new();
+        let stop = self.read_until_held(steps, time, &mut readings).await.err();
+        (readings, stop)
+    }
+
+    async fn read_until_held(
+        &mut self,
+        steps: &[&Step],
+        time: Duration,
+        readings: &mut Vec<Reading>,
+    ) -> Result<(), Stop> {
+        let started = Instant::now();
+        let mut searched = false;
+        // A message that was seen stays seen, though it may fade while another check is waited for.
+        let mut kept: Vec<Option<Reading>> = vec![None; steps.len()];
+        loop {
+            readings.clear();
+            self.require_app()?;
+            let surveys = |step: &&Step| {
+                searched || holds_on_blank(step) || mentions(step, &[Kind::Row, Kind::Option, Kind::List])
+            };
+            let view = if steps.iter().any(surveys) { self.whole_view().await? } else { Rc::clone(&self.view) };
+            for (step, kept) in steps.iter().zip(&mut kept) {
+                let reading = kept.clone().unwrap_or_else(|| self.read_one(step, &view));
+                let holds = reading.finding.truth == Truth::True;
+                if holds && !holds_on_blank(step) && mentions(step, &[Kind::Message, Kind::Tooltip]) {
+                    *kept = Some(reading.clone());
+                }
+                readings.push(reading);
+                if !holds {
+                    break;
+                }
+                self.distrust_blank(step)?;
+            }
+            let Some((step, Reading { finding, .. })) =
+                steps.iter().zip(&*readings).find(|(_, reading)| reading.finding.truth != Truth::True)
+            else {
+                return Ok(());
+            };
+            if searched && started.elapsed() > time {
+                return Err(self.stop_for(step, finding));
+            }
+            match step {
+                Step::Expect { check: check @ Check::Visible(set), .. }
+                    if !searched && self.view.panes().iter().all(|pane| !pane.is_virtual) =>
+                {
+                    self.search(Some(set), &|oracle| oracle.check(check).truth == Truth::True).await?;
+                }
+                _ => self.pause().await?,
+            }
+            searched = true;
+        }
+    }
+
+    fn read_one(&mut self, step: &Step, view: &Rc<View>) -> Reading {
+        let oracle = Oracle::new(view, &self.memory);
+        let done = |observed: String| Finding { truth: Truth::True, expected: String::new(), observed };
+        let mut noted = None;
+        let finding = match step {
+            Step::Expect { check, .. } | Step::Wait { check, .. } | Step::If { check, .. } => oracle.check(check),
+            Step::Let { name, value } => match oracle.value(value) {
+                Ok(datum) => done(noted.insert((name.clone(), datum)).1.to_string()),
+                Err(trouble) => {
+                    let truth = if matches!(trouble, Trouble::Missing(_)) { Truth::False } else { Truth::Unknown };
+                    Finding { truth, expected: format!("{value} can be read"), observed: trouble.message().into() }
+                }
+            },
+            Step::Mark(_) | Step::Note(_) | Step::Act(_) => done(String::new()),
+        };
+        let reading = Reading { finding, remarks: oracle.remarks() };
+        self.memory.noted.extend(noted);
+        if let Step::Mark(name) = step {
+            self.memory.marks.insert(name.clone(), Rc::clone(view));
+        }
+        reading
+    }
+
+    fn is_blocked(&self, step: &Step) -> bool {
+        self.view.snapshot().dialog.is_some() && !mentions(step, &[Kind::Dialog, Kind::BrowserDialog, Kind::Message])
+    }
+
+    /// That something is not on a broken, unfinished or unreadable page shows nothing.
+    fn distrust_blank(&self, step: &Step) -> Result<(), Stop> {
+        if !holds_on_blank(step) || !matches!(step, Step::Expect { .. }) {
+            return Ok(());
+        }
+        let is_server_error =
+            |incident: &&Incident| matches!(incident, Incident::ServerError { url, .. } if self.settings.allows(url));
+        let is_absence = step.parts().iter().any(|part| matches!(part, Part::Check(Check::Absent(_) | Check::Not(_))));
+        if let Some(status) = self.view.snapshot().status.filter(|status| *status >= 500) {
+            let mut stop = Stop::fail(format!("the page is a server error (HTTP {status})"));
+            stop.0.authority = Authority::Implicit;
+            return Err(stop);
+        }
+        let doubt = if self.is_blocked(step) {
+            Some("the browser's dialog is in the way".to_owned())
+        } else if self.view.is_blank() {
+            Some("the page is blank".to_owned())
+        } else {
+            let server_error =
+                self.incidents.iter().find(is_server_error).filter(|_| is_absence).map(Incident::to_string);
+            self.outage()
+                .or(server_error)
+                .or(self.unsettled.as_ref().map(|what| format!("it is still waiting for {what}")))
+        };
+        doubt.map_or(Ok(()), |doubt| Err(Stop::unsure(format!("cannot tell what the page lacks: {doubt}"))))
+    }
+
+    fn stop_for(&self, step: &Step, finding: &Finding) -> Stop {
+        let (expected, observed) = (&finding.expected, &finding.observed);
+        let stop = match finding.truth {
+            Truth::False => Stop::fail("the page contradicts this sentence"),
+            _ => Stop::unsure("cannot tell whether this sentence holds")
+                .with_help("say in the plan exactly what is meant, as the outline shows it"),
+        };
+        let stop = stop.comparing(expected.clone(), observed.clone());
+        if self.is_blocked(step) && !mentions(step, &[Kind::Text, Kind::Page]) {
+            stop.in_doubt("the browser's dialog is in the way")
+        } else {
+            stop
+        }
+    }
+
+    /// Whether the condition of an `if` holds now.
+    pub fn decide(&mut self, step: &Step) -> Result<bool, Stop> {
+        let Reading { finding, remarks } = self.read_one(step, &Rc::clone(&self.view));
+        self.notes.remark(remarks);
+        if finding.truth == Truth::Unknown {
+            Err(self.stop_for(step, &finding))
+        } else {
+            Ok(finding.truth == Truth::True)
+        }
+    }
+}

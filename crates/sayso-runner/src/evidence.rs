@@ -1,0 +1,127 @@
+//! What goes into a report beside the verdict: the words at fault, a screenshot, and no secret.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use sayso_core::driver::Driver;
+use sayso_core::outcome::{Incident, ScenarioOutcome};
+use sayso_core::scenario::Span;
+use sayso_core::script::{CitedStep, Script};
+use sayso_core::secret::Secret;
+use sayso_core::step::{Name, Part, Set, Value};
+use sayso_core::words::{find_phrase, spanned_tokens, tokens};
+
+use crate::stage::Stage;
+
+/// The words that a step cites. Where that is the whole sentence, the stretch of it that has the step's own words.
+pub(crate) fn words_at_fault(sentence: &str, cited: &CitedStep) -> Span {
+    if cited.words != Span::all_of(sentence) {
+        return cited.words;
+    }
+    let (words, spans): (Vec<String>, Vec<Span>) = spanned_tokens(sentence).into_iter().unzip();
+    let literal = |part: Part| match part {
+        Part::Value(Value::Text(text) | Value::Labelled(text, _))
+        | Part::Set(Set::Kind(_, Some(Name::Exact(text) | Name::Like(text)))) => Some(tokens(text)),
+        Part::Value(Value::Number(number)) => Some(vec![number.to_string()]),
+        _ => None,
+    };
+    let locate = |phrase: Vec<String>| {
+        find_phrase(&words, &phrase).map(|at| Span { start: spans[at].start, end: spans[at + phrase.len() - 1].end })
+    };
+    let found = cited.step.parts().into_iter().filter_map(literal).filter_map(locate);
+    found.reduce(|a, b| Span { start: a.start.min(b.start), end: a.end.max(b.end) }).unwrap_or(cited.words)
+}
+
+/// Saves a picture of the page. A verdict stands without one, so failing to is no error.
+pub(crate) async fn screenshot<D: Driver>(stage: &mut Stage<'_, D>, script: &Script, line: u32) -> Option<PathBuf> {
+    let folder = stage.settings.screenshots.as_ref()?;
+    let picture = stage.driver.screenshot(&stage.secrets).await.ok()??;
+    let name: String = script.file.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
+    let name = name.trim_start_matches('-');
+    let short = name.char_indices().rev().nth(50).map_or(name, |(start, _)| &name[start..]);
+    let path = folder.join(format!("{short}-{}-line-{line}.png", script.line));
+    save(folder, &path, &picture).ok().map(|()| path)
+}
+
+fn save(folder: &Path, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.persist(path).map(drop).map_err(|error| error.error)
+}
+
+/// Removes secrets from all that the page contributed. The first `masked` of them are already masked in the spec's
+/// own words; the others were only found to be secrets when they were typed.
+pub(crate) fn redact(outcome: &mut ScenarioOutcome, secrets: &[Secret], masked: usize) {
+    let (mut from_page, mut from_spec): (Vec<&mut String>, Vec<&mut String>) = Default::default();
+    if let Some(cause) = &mut outcome.cause {
+        from_page.extend(
+            [&mut cause.expected, &mut cause.observed, &mut cause.help, &mut cause.outline].into_iter().flatten(),
+        );
+        from_page.push(&mut cause.message);
+        from_spec.extend(cause.step.iter_mut().chain([&mut cause.sentence]));
+    }
+    for sentence in &mut outcome.sentences {
+        from_spec.push(&mut sentence.text);
+        for step in &mut sentence.steps {
+            from_spec.push(&mut step.step);
+            from_page.extend(
+                step.expected.iter_mut().chain(&mut step.observed).chain(&mut step.expansion).chain(&mut step.remarks),
+            );
+            from_page.extend(step.incidents.iter_mut().map(|incident| match incident {
+                Incident::Exception { message } => message,
+                Incident::ServerError { url, .. } | Incident::NoAnswer { url, .. } => url,
+            }));
+        }
+    }
+    from_page.into_iter().for_each(|text| hide(text, secrets));
+    from_spec.into_iter().for_each(|text| hide(text, secrets.get(masked..).unwrap_or_default()));
+}
+
+/// Stars out each secret, also as it looks in a URL or in quotes. The length stays, and with it every span.
+fn hide(text: &mut String, secrets: &[Secret]) {
+    let mut forms: Vec<String> = Vec::new();
+    for secret in secrets.iter().map(Secret::expose).filter(|secret| !secret.is_empty()) {
+        let in_form: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+        forms.extend([
+            in_form.replace('+', "%20"),
+            in_form,
+            secret.replace('\\', "\\\\").replace('"', "\\\""),
+            secret.to_owned(),
+        ]);
+    }
+    forms.sort_by_key(|form| std::cmp::Reverse(form.len()));
+    for form in forms {
+        let starts: Vec<usize> = text.match_indices(&form).map(|(start, _)| start).collect();
+        for start in starts {
+            // A very short password is hidden only as a whole word, or every text would lose letters.
+            let is_inside_word = text[..start].ends_with(char::is_alphanumeric)
+                || text[start + form.len()..].starts_with(char::is_alphanumeric);
+            if form.len() >= 6 || !is_inside_word {
+                text.replace_range(start..start + form.len(), &"*".repeat(form.len()));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sayso_core::script::Author;
+
+    use super::*;
+
+    #[test]
+    fn a_secret_is_hidden_plain_and_encoded() {
+        let mut text = "p&ss word at /in?pw=p%26ss+word, ab in cab".to_owned();
+        hide(&mut text, &[Secret::new("p&ss word"), Secret::new("ab")]);
+        assert_eq!(text, "********* at /in?pw=***********, ** in cab");
+    }
+
+    #[test]
+    fn the_underline_narrows_to_the_words_of_the_step() {
+        let sentence = "Then the Total is $5.00 and all is well";
+        let step = sayso_core::step::parse(r#"expect "Total" of page = "$5.00""#).unwrap();
+        let cited = CitedStep { step, words: Span::all_of(sentence), author: Author::Person };
+        assert_eq!(words_at_fault(sentence, &cited).slice(sentence), "Total is $5.00");
+    }
+}

@@ -1,0 +1,133 @@
+//! Short, fixed procedures: choosing from a list, signing in and out, searching, submitting and answering.
+//! Each says what it did, step by step.
+
+use sayso_core::driver::{Driver, Input, Selection};
+use sayso_core::secret::Secret;
+use sayso_core::step::{Keys, Kind, Relation, Set, Value, quote};
+use sayso_oracle::{Oracle, Target, Trouble, Widget};
+
+use crate::actions::{Finder, Typed};
+use crate::stage::Stage;
+use crate::stop::Stop;
+
+const MAX_MENUS: usize = 4;
+
+fn key(name: &str) -> Input {
+    Input::Press(Keys { modifiers: Vec::new(), key: name.into() })
+}
+
+impl<D: Driver> Stage<'_, D> {
+    async fn click_and_tell(&mut self, finder: Finder<'_>) -> Result<Target, Stop> {
+        let target = self.click(None, finder).await?;
+        self.notes.expansion.push(format!("click {}", target.description));
+        Ok(target)
+    }
+
+    async fn fill_and_tell(&mut self, finder: Finder<'_>, typed: Typed) -> Result<(), Stop> {
+        let field = self.find(None, finder).await?;
+        let shown =
+            if typed.is_secret || field.is_password { "the password".into() } else { quote(typed.text.expose()) };
+        self.write(None, finder, Selection::All, typed).await?;
+        self.notes.expansion.push(format!("fill {} with {shown}", field.description));
+        Ok(())
+    }
+
+    async fn press_and_tell(&mut self, name: &str) -> Result<(), Stop> {
+        self.notes.expansion.push(format!("press {}", quote(name)));
+        self.send(key(name)).await
+    }
+
+    pub async fn choose(&mut self, set: &Set, choice: &str) -> Result<(), Stop> {
+        let dropdown = |oracle: &Oracle| oracle.dropdown(set);
+        let field = self.find(Some(set), &dropdown).await?;
+        self.last_field = Some(field.handle);
+        let option = |oracle: &Oracle| oracle.option(field.handle, choice);
+        if field.widget == Widget::Select {
+            let chosen = self.find(None, &option).await?;
+            if chosen.barred.is_some() {
+                return Err(Stop::fail(format!("{} is disabled", chosen.description)));
+            }
+            return self
+                .work(Some(set), &dropdown, &|field| Input::Select { field: field.handle, option: chosen.handle })
+                .await
+                .map(drop);
+        }
+        let is_radio = option(&self.oracle()).is_ok_and(|option| matches!(option.widget, Widget::Toggle(_)));
+        if !is_radio && !self.oracle().is_open(field.handle) {
+            self.click_and_tell(&dropdown).await?;
+        }
+        if option(&self.oracle()).is_err()
+            && let Some(search) = self.oracle().focused_textbox().filter(|search| search.barred.is_none())
+        {
+            let typed = Typed { text: Secret::new(choice), is_secret: false };
+            self.fill_and_tell(&|oracle| Ok(oracle.focused_textbox().unwrap_or(search.clone())), typed).await?;
+        }
+        self.click_and_tell(&option).await?;
+        if self.oracle().is_open(field.handle) {
+            self.press_and_tell("Escape").await?;
+        }
+        Ok(())
+    }
+
+    pub async fn sign_in(&mut self, user: Typed, password: Typed) -> Result<(), Stop> {
+        let no_form = || Trouble::Unsure("no sign-in form was recognized".into());
+        let way_in = |oracle: &Oracle| {
+            let field = oracle.sign_in_form().and_then(|form| form.user);
+            field
+                .or_else(|| oracle.control_for("sign in"))
+                .ok_or(Trouble::Missing("there is neither a sign-in form nor a link to one".into()))
+        };
+        if self.find(None, &way_in).await?.widget != Widget::Textbox {
+            self.click_and_tell(&way_in).await?;
+        }
+        self.user = (!user.is_secret).then(|| user.text.expose().split('@').next().unwrap_or_default().to_owned());
+        self.fill_and_tell(&|oracle| oracle.sign_in_form().and_then(|form| form.user).ok_or_else(no_form), user)
+            .await?;
+        let password_field = |oracle: &Oracle| oracle.sign_in_form().and_then(|form| form.password).ok_or_else(no_form);
+        if password_field(&self.oracle()).is_err() {
+            self.submit(None).await?;
+        }
+        self.fill_and_tell(&password_field, password).await?;
+        self.submit(None).await
+    }
+
+    pub async fn sign_out(&mut self) -> Result<(), Stop> {
+        let way_out = |oracle: &Oracle| {
+            oracle.control_for("sign out").ok_or(Trouble::Missing("there is no control to sign out".into()))
+        };
+        for menu in self.oracle().account_menus(self.user.as_deref()).into_iter().take(MAX_MENUS) {
+            if way_out(&self.oracle()).is_ok() {
+                break;
+            }
+            self.click_and_tell(&|_| Ok(menu.clone())).await?;
+            if way_out(&self.oracle()).is_err() {
+                self.press_and_tell("Escape").await?;
+            }
+        }
+        self.click_and_tell(&way_out).await.map(drop)
+    }
+
+    pub async fn search_for(&mut self, query: Typed, scope: Option<&Set>) -> Result<(), Stop> {
+        self.fill_and_tell(&|oracle| oracle.search_box(scope), query).await?;
+        self.press_and_tell("Enter").await
+    }
+
+    pub async fn submit(&mut self, form: Option<&Set>) -> Result<(), Stop> {
+        let last_field = self.last_field;
+        self.click_and_tell(&|oracle| oracle.submit_button(form, last_field)).await.map(drop)
+    }
+
+    pub async fn answer(&mut self, accept: bool, text: Option<&Value>) -> Result<(), Stop> {
+        let button = |oracle: &Oracle| oracle.dialog_answer(accept);
+        let is_native = matches!(self.find(None, &button).await?.widget, Widget::DialogButton(_));
+        match text.map(|text| self.typed(text)).transpose()? {
+            Some(typed) if is_native => self.send(Input::Answer { accept, text: Some(typed.text) }).await,
+            Some(typed) => {
+                let field = Set::any(Kind::Field).related(Relation::In, Set::any(Kind::Dialog));
+                self.fill_and_tell(&|oracle| oracle.target(&field), typed).await?;
+                self.click_and_tell(&button).await.map(drop)
+            }
+            None => self.click_and_tell(&button).await.map(drop),
+        }
+    }
+}

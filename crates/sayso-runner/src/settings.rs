@@ -1,0 +1,70 @@
+//! What a run is told: where the app is, where else the browser may go, and how long to wait.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use url::Url;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Where every scenario starts.
+    pub url: Url,
+    /// Origins besides the app's own at which the browser may be worked and given secrets.
+    pub allowed_origins: Vec<Url>,
+    /// The folder for screenshots; none are taken without one.
+    pub screenshots: Option<PathBuf>,
+    /// How long a settled page is given to come right before it is blamed.
+    pub grace: Duration,
+    /// How long a page may take to settle, and how long `wait until` waits.
+    pub patience: Duration,
+}
+
+impl Settings {
+    pub fn new(url: Url) -> Self {
+        Self {
+            url,
+            allowed_origins: Vec::new(),
+            screenshots: None,
+            grace: Duration::from_secs(2),
+            patience: Duration::from_secs(20),
+        }
+    }
+
+    /// An allowed `http` origin also allows the `https` one that it may redirect to.
+    pub(crate) fn allows(&self, address: &str) -> bool {
+        let Ok(address) = Url::parse(address) else { return false };
+        let is_upgrade = |allowed: &Url| {
+            address.scheme() == "https"
+                && allowed.host() == address.host()
+                && (allowed.port(), address.port()) == (None, None)
+        };
+        self.allowed_origins
+            .iter()
+            .chain([&self.url])
+            .any(|allowed| allowed.origin() == address.origin() || is_upgrade(allowed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_app_and_the_named_origins_are_allowed() {
+        let mut settings = Settings::new("http://shop.test/start".parse().unwrap());
+        settings.allowed_origins.push("https://pay.test".parse().unwrap());
+        for address in ["http://shop.test/a?b", "https://shop.test/", "https://pay.test/card"] {
+            assert!(settings.allows(address), "{address}");
+        }
+        for address in [
+            "http://shop.test:81/",
+            "http://shop.test.other.test/",
+            "http://pay.test/",
+            "file:///notes",
+            "javascript:1",
+            "://",
+        ] {
+            assert!(!settings.allows(address), "{address}");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The command line. Every command and flag here is a promise to users' scripts.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand};
+use url::Url;
+
+use crate::output::Output;
+
+/// Runs acceptance tests in the words they were written in.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 pass, 1 fail, 2 bad input, 3 inconclusive.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run test cases against a web app
+    Run(RunArgs),
+    /// Write or update the plan beside a spec, keeping what is in it
+    Plan(PlanArgs),
+    /// See a pass and a real failure on a small built-in shop
+    Demo(DemoArgs),
+    /// Get a browser if there is none, and print its path
+    InstallBrowser,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// Specs (Markdown, plain text, CSV or Gherkin), or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Where every scenario starts
+    #[arg(long, value_parser = web_address)]
+    pub url: Url,
+    /// Another origin that the browser may be worked at and given passwords
+    #[arg(long = "allow-origin", value_name = "ORIGIN", value_parser = web_address)]
+    pub allowed_origins: Vec<Url>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct PlanArgs {
+    /// Specs, or folders of them
+    #[arg(required = true, value_name = "SPEC")]
+    pub paths: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct DemoArgs {
+    /// Switch a defect on, and run every spec
+    #[arg(long = "bug", value_name = "ID", value_parser = PossibleValuesParser::new(sayso_demo::BUGS.iter().map(|bug| bug.id)), hide_possible_values = true)]
+    pub bugs: Vec<String>,
+    /// List the defects
+    #[arg(long, exclusive = true)]
+    pub list: bool,
+    /// Only serve the shop, until Ctrl-C
+    #[arg(long)]
+    pub serve: bool,
+    /// The port to serve on [default: any free one]
+    #[arg(long, requires = "serve")]
+    pub port: Option<u16>,
+    /// Write the specs and their plans to a folder
+    #[arg(long, value_name = "DIR", exclusive = true)]
+    pub export: Option<PathBuf>,
+    /// Print one JSON document instead of the report
+    #[arg(long, requires = "bugs")]
+    pub json: bool,
+}
+
+impl Command {
+    pub fn output(&self) -> Output {
+        match self {
+            Self::Run(args) => args.output,
+            Self::Demo(args) => Output { json: args.json, verbose: false },
+            Self::Plan(_) | Self::InstallBrowser => Output::default(),
+        }
+    }
+}
+
+fn web_address(text: &str) -> Result<Url, String> {
+    match Url::parse(text) {
+        Ok(url) if ["http", "https"].contains(&url.scheme()) => Ok(url),
+        Err(error) if text.contains("://") => Err(error.to_string()),
+        _ => Err("an address starts with http:// or https://".into()),
+    }
+}
