@@ -1,6 +1,6 @@
 // Numbers nodes, so that the host can refer to them, and walks the tree as it is drawn.
 /* global shadowOf */
-/* exported numberOf, nodeNumbered, drawnChildren, drawnParent, isWithin, elementAt, focusedElement */
+/* exported labelsOf, numberOf, nodeNumbered, drawnChildren, drawnParent, isWithin, elementAt, focusedElement */
 
 /** @type {WeakMap<Node, number>} */
 const numbers = new WeakMap();
@@ -57,6 +57,12 @@ function elementAt(x, y) {
     element = inner;
   }
   return element;
+}
+
+/** A custom element may have a `labels` property that means something else. @param {Element} element */
+function labelsOf(element) {
+  const { labels } = /** @type {HTMLInputElement} */ (element);
+  return labels instanceof NodeList ? [...labels] : [];
 }
 
 function focusedElement() {

@@ -1,5 +1,5 @@
 // Records what is drawn, as facts with no interpretation. The format is `sayso_core::snapshot`.
-/* global numberOf, drawnChildren, isWithin, elementAt, focusedElement, listensForClicks */
+/* global labelsOf, numberOf, drawnChildren, isWithin, elementAt, focusedElement, listensForClicks */
 /* exported snapshot */
 
 const UNSEEN = 1, INLINE = 2, POINTER = 4, LISTENS = 8, CHECKED = 16, DISABLED = 32, FOCUSED = 64, EDITABLE = 128;
@@ -97,7 +97,7 @@ function attributesOf(element, style, selectors) {
   const add = (name, value) => { if (value) attributes[name] = value; };
   if (element instanceof HTMLAnchorElement && element.hasAttribute('href')) attributes.href = element.href.slice(0, 2000);
   const named = referred(element, 'aria-labelledby').filter(label => label !== element);
-  const labels = named.length ? named : [.../** @type {HTMLInputElement} */ (element).labels ?? []];
+  const labels = named.length ? named : labelsOf(element);
   add(':label', folded(labels.map(labelText).join(' ')));
   add(':labels', labels.map(numberOf).join(' '));
   add(':description', [...referred(element, 'aria-describedby'), ...referred(element, 'aria-errormessage')].map(numberOf).join(' '));

@@ -246,23 +246,12 @@ impl Oracle<'_> {
         }
         let view = self.view;
         let mut alike = self.lookalikes(set);
-        let wanted = set.head().and_then(|(_, name)| self.wanted(name?).ok());
-        if let (Some((kind, _)), Some(wanted)) = (set.head(), &wanted) {
-            // What was there beside it all along is not it under another name.
-            alike.retain(|thing| {
-                !self.coexisted(set, view.filled_text(*thing))
-                    && (!is_control(kind) || view.role(thing.node) != Role::Plain)
-            });
-            // Words in the content that belong to no record may be a record that was not recognized as one.
-            if kind == Kind::Row && matches!(set, Set::Kind(..)) && view.main_lists(view.page()).is_empty() {
-                let stray = view.wherever(wanted.words.len(), |words| words == wanted.words).into_iter();
-                alike.extend(stray.filter(|text| {
-                    wanted.is(view.text(*text))
-                        && view.furniture_around(*text).is_none()
-                        && !view.messages().iter().any(|message| message.holds(*text))
-                }));
-            }
-        }
+        // What was there beside it all along is not it under another name.
+        let wants_control = set.head().is_some_and(|(kind, _)| is_control(kind));
+        alike.retain(|thing| {
+            !(wants_control && view.role(thing.node) == Role::Plain || self.coexisted(set, view.filled_text(*thing)))
+        });
+        alike.extend(self.stray_record(set));
         match alike.is_empty() {
             true => finding(true, check, format!("there is no `{set}`")),
             false => finding(

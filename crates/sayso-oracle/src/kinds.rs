@@ -277,9 +277,10 @@ impl Oracle<'_> {
         let role = view.role(thing.node);
         let mut names = view.names(thing.node);
         names.extend(self.memory.tooltips.get(&view.node(thing.node).handle).cloned());
+        // A count beside a name does not make it a worse match: "Inbox 3" and "Inbox" are rivals.
+        names.extend(view.uncounted_names(thing).into_iter().filter(|_| !role.is_field()));
         let fit = wanted
             .fit(&names, || if role.is_field() { view.spare_field_names(thing.node) } else { view.short_names(thing) });
-        // Names in a list's records are data, and data has no synonyms.
         let subjects = if role == Role::Button { subjects } else { &[] };
         let is_equivalent = || {
             let by_words = role != Role::Option && names.iter().any(|name| wanted.is_equivalent(name, subjects));
@@ -473,7 +474,9 @@ impl Oracle<'_> {
         if titles.is_empty() && found.is_empty() && wanted.is_some() {
             let is_caption = |text: &Thing| {
                 view.lineage(text.node).all(|outer| !matches!(view.role(outer), Role::Link | Role::Option | Role::Tab))
-                    && view.record_around(*text).is_none_or(|(list, _)| view.is_page_part(list))
+                    && !view
+                        .lineage(text.node)
+                        .any(|outer| view.is_a(outer, &["td", "th"], &["cell", "gridcell", "columnheader"]))
             };
             let texts = self
                 .texts(wanted, scopes)

@@ -41,7 +41,9 @@ impl Oracle<'_> {
     /// A thing as a step might name it.
     pub(crate) fn describe(&self, thing: Thing) -> String {
         let view = self.view;
-        if view.record_around(thing).is_some_and(|(_, record)| record == thing) && view.role(thing.node) != Role::Option
+        if view.record_around(thing).is_some_and(|(_, record)| record == thing)
+            && matches!(view.role(thing.node), Role::Plain | Role::Clickable)
+            && !view.messages().contains(&thing)
         {
             return format!("row {}", excerpt(&view.title_of(thing)));
         }
@@ -119,6 +121,7 @@ impl Oracle<'_> {
             }
             _ => {}
         }
+        alike.extend(self.stray_record(set));
         if !alike.is_empty() {
             return Some(format!(
                 "there is no `{set}`, but there is {}",
@@ -136,6 +139,22 @@ impl Oracle<'_> {
             None => is_elusive(kind) && matches!(set, Set::Kind(..)),
         };
         is_unrecognized.then(|| format!("nothing on the page was recognized as `{set}`"))
+    }
+
+    /// Words that stand by themselves in the content, in no record, may be a record that was not recognized as one.
+    pub(crate) fn stray_record(&self, set: &Set) -> Option<Thing> {
+        let Set::Kind(Kind::Row, Some(name)) = set else { return None };
+        let (view, wanted) = (self.view, self.wanted(name).ok()?);
+        let is_explained = |text: Thing| {
+            let mut others =
+                view.messages().iter().chain(view.region(Kind::Dialog)).copied().chain(view.main_headings());
+            let in_record = view.record_around(text).is_some_and(|(list, _)| !view.is_page_part(list));
+            let in_control =
+                view.lineage(text.node).any(|outer| view.role(outer).is_field() || view.role(outer) == Role::Button);
+            in_record || in_control || view.furniture_around(text).is_some() || others.any(|other| other.holds(text))
+        };
+        let places = view.wherever(wanted.words.len(), |words| words == wanted.words);
+        places.into_iter().find(|text| wanted.is(view.text(*text)) && !is_explained(*text))
     }
 
     /// Whether these words stood on any earlier page of the scenario, or in one of its fields.

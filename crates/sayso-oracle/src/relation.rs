@@ -58,7 +58,14 @@ impl Oracle<'_> {
             !next_door && (in_line || gap(thing) <= NEAR || homes.iter().any(|(_, home)| home.holds(thing)))
         };
         let reachable: Candidates = candidates.iter().copied().filter(|(thing, _)| is_within_reach(*thing)).collect();
-        let things = best(&reachable);
+        // Nearness counts for more than the kind of control.
+        let fit = reachable.iter().map(|(_, rank)| rank.fit).min();
+        let is_named = |thing: Thing| {
+            !view.text(thing).is_empty() && reachable.iter().all(|(other, _)| view.text(*other) == view.text(thing))
+        };
+        let alike =
+            reachable.iter().filter(|(thing, rank)| Some(rank.fit) == fit && is_named(*thing)).map(|(thing, _)| *thing);
+        let things: Vec<Thing> = alike.chain(best(&reachable)).collect();
         let shared = view
             .lineage(anchor.node)
             .map(|outer| view.thing(outer))
@@ -107,6 +114,20 @@ impl Oracle<'_> {
             return controlled;
         }
         let is_close = |menu: &Thing| matches!(view.rect(*menu).gap(view.rect(field)), (..=1.0, ..=60.0));
-        view.region(Kind::Menu).iter().copied().filter(is_close).collect()
+        let is_another_fields = |menu: &Thing| {
+            view.lineage(menu.node).any(|outer| view.role(outer) == Role::Picker && !view.thing(outer).holds(field))
+        };
+        let menus: Vec<Thing> =
+            view.region(Kind::Menu).iter().copied().filter(|menu| is_close(menu) && !is_another_fields(menu)).collect();
+        let is_right_under = |list: &Thing| {
+            list.node >= field.end && matches!(view.rect(*list).gap(view.rect(field)), (..=1.0, ..=20.0))
+        };
+        let is_choices =
+            |list: &Thing| view.controls(*list).any(|node| matches!(view.role(node), Role::Option | Role::Clickable));
+        if menus.is_empty() {
+            view.lists().iter().map(|list| list.whole).filter(is_right_under).filter(is_choices).take(1).collect()
+        } else {
+            menus
+        }
     }
 }

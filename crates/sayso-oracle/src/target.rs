@@ -63,7 +63,15 @@ impl Oracle<'_> {
                     .lineage(thing.node)
                     .any(|outer| view.node(outer).attribute("aria-hidden") == "true" || view.node(outer).has("inert"))
         };
-        for preferred in [&is_in_front as &dyn Fn(&Thing) -> bool, &is_uncovered] {
+        // Of a picture and a title that link a record under one name, the title is the one that is read.
+        let is_title = |thing: &Thing| {
+            let record = |thing: &Thing| view.record_around(*thing).map(|(_, record)| record);
+            let is_picture_beside = |other: &Thing| {
+                view.role(other.node) == Role::Link && view.text(*other).is_empty() && record(other) == record(thing)
+            };
+            record(thing).is_some() && members.iter().all(|other| other == thing || is_picture_beside(other))
+        };
+        for preferred in [&is_in_front as &dyn Fn(&Thing) -> bool, &is_uncovered, &is_title] {
             if rivals.iter().any(preferred) {
                 rivals.retain(preferred);
             }

@@ -134,7 +134,8 @@ impl Oracle<'_> {
                     .map(|pair| (if pair.is_doubtful { 4 } else { 2 }, pair.value)),
             );
             // A table of one row is a set of labels and values, laid across.
-            let single_rows = view.lists().iter().filter(|list| scope.holds(list.whole) && list.records.len() == 1);
+            let single_rows =
+                view.lists().iter().filter(|list| matches!(list.records[..], [only] if scope.holds(only)));
             answers.extend(
                 single_rows
                     .filter_map(|list| self.cell_in(list.records[0], &wanted))

@@ -66,6 +66,9 @@ impl<D: Driver> Stage<'_, D> {
         if self.oracle().is_open(field.handle) {
             self.press_and_tell("Escape").await?;
         }
+        if field.widget != Widget::Textbox && self.oracle().is_open(field.handle) {
+            self.click_and_tell(&|_| Ok(field.clone())).await?;
+        }
         Ok(())
     }
 

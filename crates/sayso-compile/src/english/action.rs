@@ -82,7 +82,7 @@ pub fn address(tokens: &[Token]) -> Option<Action> {
         return Some(Action::Go(Value::Text("/".into())));
     }
     let tokens = skip("address-label", before("address-bar", tokens).unwrap_or(tokens));
-    let [Token { shape: Shape::Word | Shape::Quoted, text, .. }] = tokens else { return None };
+    let [Token { shape: Shape::Word | Shape::Quoted | Shape::Sign, text, .. }] = tokens else { return None };
     let is_address = ["/", "http://", "https://"].iter().any(|start| text.starts_with(start)) && !text.contains(' ');
     is_address.then(|| Action::Go(Value::Text(text.clone())))
 }

@@ -62,6 +62,21 @@ impl Role {
     }
 }
 
+/// A tooltip without the key that it ends with, as in "Print [p]" or "Bold (Ctrl+B)".
+fn without_shortcut(tooltip: &str) -> &str {
+    let is_shortcut = |key: &str| {
+        key.chars().count() == 1
+            || ["ctrl", "alt", "cmd", "shift", "⌘"].iter().any(|held| key.to_lowercase().starts_with(held))
+    };
+    let parts = tooltip.strip_suffix([']', ')']).and_then(|rest| rest.rsplit_once(['[', '(']));
+    parts.filter(|(_, key)| is_shortcut(key)).map_or(tooltip, |(name, _)| name.trim_end())
+}
+
+/// A count, such as "12" or "1.5k", or a sign.
+fn is_badge(text: &str) -> bool {
+    !text.trim().trim_end_matches(['k', 'K']).chars().any(char::is_alphabetic)
+}
+
 impl View {
     pub(super) fn native_roles(&self) -> Vec<Role> {
         self.snapshot.nodes.iter().map(Role::of).collect()
@@ -135,7 +150,12 @@ impl View {
                 || name.starts_with("data-")
                     && ["title", "tooltip", "tip", "content"].iter().any(|end| name.ends_with(end))
         };
-        names.extend(node.attributes.iter().filter(|(name, _)| is_tooltip(name)).map(|(_, value)| value.clone()));
+        names.extend(
+            node.attributes
+                .iter()
+                .filter(|(name, _)| is_tooltip(name))
+                .map(|(_, value)| without_shortcut(value).to_owned()),
+        );
         names.retain(|name| !name.trim().is_empty());
         names
     }
@@ -145,23 +165,26 @@ impl View {
         self.names(node).first().map(|name| name.split_whitespace().collect::<Vec<_>>().join(" ")).unwrap_or_default()
     }
 
-    /// Shorter names that an element also answers to: its text without a count or icon, and the first of its lines.
-    pub(crate) fn short_names(&self, thing: Thing) -> Vec<String> {
+    /// A thing's text without the count that is set apart beside it, as in "Inbox (3)".
+    pub(crate) fn uncounted_names(&self, thing: Thing) -> Vec<String> {
         let pieces: Vec<&str> = self.pieces(thing).map(|piece| self.node(piece).text.as_str()).collect();
-        let is_badge = |piece: &str| !piece.trim().trim_end_matches(['k', 'K']).chars().any(char::is_alphabetic);
+        let bracketed =
+            self.text(thing).rsplit_once('(').filter(|(_, count)| is_badge(count)).map(|(name, _)| name.to_owned());
+        let is_set_apart = |piece: usize| is_badge(&self.node(piece).text) && self.node(piece).parent != thing.node;
+        let apart = self
+            .pieces(thing)
+            .any(is_set_apart)
+            .then(|| pieces.into_iter().filter(|piece| !is_badge(piece)).collect::<Vec<_>>().join(" "));
+        bracketed.into_iter().chain(apart).filter(|name| !name.trim().is_empty()).collect()
+    }
+
+    /// Shorter names that an element also answers to: its text without a count, and the first of its lines.
+    pub(crate) fn short_names(&self, thing: Thing) -> Vec<String> {
         let text = self.text(thing);
-        let uncounted = text.rsplit_once('(').filter(|(_, count)| is_badge(count)).map_or("", |(name, _)| name);
-        let uncounted = text
-            .split_once(' ')
-            .filter(|(count, _)| is_badge(count) && self.roles[thing.node] != Role::Plain)
-            .map_or(uncounted, |(_, name)| name);
-        let mut names =
-            vec![uncounted.to_owned(), text.lines().find(|line| !is_badge(line)).unwrap_or_default().to_owned()];
-        if pieces.len() > 1 {
-            names.push(pieces.into_iter().filter(|piece| !is_badge(piece)).collect::<Vec<_>>().join(" "));
-        }
-        names.retain(|name| !name.trim().is_empty());
-        names
+        let counted =
+            text.split_once(' ').filter(|(count, _)| is_badge(count) && self.roles[thing.node] != Role::Plain);
+        let shorter = counted.map(|(_, name)| name).into_iter().chain(text.lines().find(|line| !is_badge(line)));
+        shorter.map(str::to_owned).chain(self.uncounted_names(thing)).collect()
     }
 
     /// The words by which icon sets know the pictures in a control.

@@ -1,7 +1,7 @@
 //! What a field is called and what it holds, also where no label is tied to it.
 
 use sayso_core::snapshot::flag;
-use sayso_core::step::State;
+use sayso_core::step::{Kind, State};
 
 use super::{Role, Thing, View};
 use crate::lexicon::identifier_words;
@@ -17,6 +17,9 @@ impl View {
         names.extend(labels.filter_map(|label| label.lines().next()).map(str::to_owned));
         if !node.has(":label") {
             names.extend(self.label_nearby(field));
+            // A drop-down with no label shows its own name until something is chosen.
+            let face = self.text(self.thing(field)).lines().next().filter(|_| self.role(field) == Role::Picker);
+            names.extend(face.map(str::to_owned));
         }
         names.extend(
             ["placeholder", "aria-placeholder", "data-placeholder"].map(|name| node.attribute(name).to_owned()),
@@ -55,8 +58,9 @@ impl View {
         let at = self.rect(self.thing(if self.is_seen(field) { field } else { self.node(field).parent }));
         let fits = |text: &usize| {
             let (across, down) = self.rect(self.thing(*text)).gap(at);
-            let in_control =
-                self.lineage(*text).any(|outer| matches!(self.role(outer), Role::Button | Role::Link | Role::Tab));
+            let in_control = self.lineage(*text).any(|outer| {
+                matches!(self.role(outer), Role::Button | Role::Link | Role::Tab | Role::Option | Role::Picker)
+            });
             !in_control
                 && (down == 0.0 && across < if is_tickable { 40.0 } else { 300.0 }
                     || !is_tickable && across < 20.0 && down < 30.0)
@@ -82,8 +86,11 @@ impl View {
             Role::Checkbox | Role::Radio => "unchecked",
             _ if node.has(":value") => node.attribute(":value").trim(),
             _ if node.tag == "option" => node.attribute(":label"),
+            Role::Picker => {
+                let menu = self.region(Kind::Menu).iter().find(|menu| thing.holds(**menu));
+                self.filled_text(Thing { end: menu.map_or(thing.end, |menu| menu.node), ..thing })
+            }
             _ if node.is(flag::EDITABLE) || self.record_around(thing).is_some() => self.filled_text(thing),
-            Role::Picker => self.filled_text(thing),
             _ => self.text(thing),
         }
         .to_owned()

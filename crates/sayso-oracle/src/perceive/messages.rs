@@ -26,6 +26,7 @@ impl View {
         text.len() <= LONGEST_MESSAGE
             && text.chars().any(char::is_alphabetic)
             && !in_control
+            && !self.is_a(node, &["h1", "h2", "h3", "h4", "h5", "h6"], &[])
             && !is_only_controls()
             && !self.controls(thing).any(|inner| self.role(inner).is_field())
     }
@@ -39,7 +40,8 @@ impl View {
                 let is_toast = element.is(flag::FIXED) && rect.width < screen.width * 0.7 && rect.height < 200.0;
                 let is_hinted = || {
                     !element.is(flag::INLINE)
-                        && self.hints_at(node, "message")
+                        && (self.hints_at(node, "message")
+                            || self.hints_at(node, "tone") && element.is(flag::FILLED | flag::BORDERED))
                         && self
                             .record_around(self.thing(node))
                             .is_none_or(|(_, record)| self.text(record) == self.text(self.thing(node)))

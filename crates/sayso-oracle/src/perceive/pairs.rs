@@ -39,6 +39,7 @@ impl View {
         let is_figure = |letter: char| letter.is_ascii_digit() || is_currency_sign(letter) || "#-−".contains(letter);
         let is_column = self.lists.iter().any(|list| list.columns.iter().any(|column| column.has(first)));
         if !starts_label
+            || text[place.clone()].contains('\n')
             || !(tail.is_empty() || tail.starts_with([':', '=']) || tail.starts_with(is_figure))
             || is_column
             || !self.node(first).tag.is_empty()

@@ -2,6 +2,7 @@
 
 use sayso_core::snapshot::flag;
 use sayso_core::step::Kind;
+use sayso_core::words::is_currency_sign;
 
 use super::{Role, Thing, View, outermost};
 
@@ -38,9 +39,8 @@ impl View {
                 self.table(whole)
             } else if self.is_a(holder, &["ul", "ol", "dl"], &["list", "listbox", "feed", "log", "tree"]) {
                 List { whole, records: self.items(holder), columns: Vec::new(), origin: Origin::Declared }
-            } else if let Some((records, pattern)) = self.repeated_children(holder) {
-                self.remember(pattern);
-                self.repeated(whole, records)
+            } else if let Some(list) = self.undeclared(whole) {
+                list
             } else {
                 continue;
             };
@@ -84,7 +84,13 @@ impl View {
                 |cell: &Thing| self.is_a(cell.node, &["th"], &["columnheader"]) || self.filled_text(*cell).is_empty();
             let spans_table = cells.len() == 1 && (widest > 1 || self.node(cells[0].node).has("colspan"));
             let is_blank = self.filled_text(row).is_empty() && self.controls(row).next().is_none();
-            if is_in("thead") || list.records.is_empty() && !is_blank && cells.iter().all(is_heading) {
+            if is_in("thead")
+                || list.records.is_empty()
+                    && !is_blank
+                    && cells.iter().all(is_heading)
+                    && !self.text(row).contains(is_currency_sign)
+                    && (cells.len() != 2 || !self.text(cells[1]).is_empty())
+            {
                 list.columns.extend(cells.into_iter().filter(|_| !spans_table));
             } else if !(is_in("tfoot") || spans_table || is_blank) {
                 list.records.push(row);
@@ -131,13 +137,52 @@ impl View {
         }
     }
 
-    fn repeated(&self, whole: Thing, records: Vec<Thing>) -> List {
+    fn undeclared(&mut self, whole: Thing) -> Option<List> {
+        let headed = self.headed_row(whole.node);
+        let Some((records, pattern)) = self.repeated_children(whole.node) else { return headed };
         let mut list = List { whole, records, columns: Vec::new(), origin: Origin::Repeated };
-        self.lift_heading_row(&mut list);
+        match headed {
+            Some(headed) if !list.records.contains(&headed.records[0]) && list.records.len() <= 2 => {
+                return Some(headed);
+            }
+            Some(headed) if list.records[0].node >= headed.whole.node => {
+                list.records.retain(|record| *record >= headed.records[0]);
+                list.columns = headed.columns;
+            }
+            _ => self.lift_heading_row(&mut list),
+        }
         if list.columns.is_empty() {
             list.columns = self.heading_row_above(&list).unwrap_or_default();
         }
-        list
+        self.remember(pattern);
+        Some(list)
+    }
+
+    /// One record does not repeat, but column headings over it still make it a table.
+    fn headed_row(&self, holder: usize) -> Option<List> {
+        let children: Vec<Thing> =
+            self.children(holder).take(20).map(|child| self.thing(self.unwrapped(child))).collect();
+        children.windows(2).find_map(|pair| {
+            let [heading, record] = *pair else { return None };
+            let cells = self.cells(record);
+            let columns = (cells.len() >= 3 && self.controls(heading).next().is_none())
+                .then(|| self.as_heading_row(heading))??;
+            let under: Option<Vec<Thing>> = columns.iter().map(|column| self.cell_under(record, *column)).collect();
+            // Headings are set differently from what stands under them; a first record of plain words is not.
+            let is_set_apart = self.font(heading) != self.font(record)
+                || self.node(heading.node).attribute("class") != self.node(record.node).attribute("class");
+            let is_table = is_set_apart
+                && columns.len() >= 3
+                && under?.windows(2).all(|pair| pair[0] < pair[1])
+                && self.rect(heading).gap(self.rect(record)).1 < 30.0;
+            let whole = Thing { node: heading.node, end: record.end };
+            (is_table && !self.is_a(record.node, &["tr"], &["row"])).then(|| List {
+                whole,
+                records: vec![record],
+                columns,
+                origin: Origin::Repeated,
+            })
+        })
     }
 
     /// Short texts side by side, with no figure and no field among them.
@@ -174,7 +219,7 @@ impl View {
         })?;
         let is_close = self.boxes[before].gap(self.rect(first)).1 < 20.0
             && self.controls(self.thing(before)).all(|node| self.role(node) != Role::Link);
-        self.as_heading_row(self.thing(before)).filter(|_| is_close)
+        self.as_heading_row(self.thing(before)).filter(|columns| is_close && self.cells(first).len() >= columns.len())
     }
 
     /// A grid is often cut into rows of cards. The cards are the records.
@@ -243,8 +288,11 @@ impl View {
         });
         let is_nested = |outer: &List| {
             scope.holds(outer.whole)
-                && outer.origin != Origin::Repeated
-                && outer.records.len() >= 2
+                && if outer.origin == Origin::Repeated {
+                    list.origin == Origin::Repeated && !self.is_page_part(outer)
+                } else {
+                    outer.records.len() >= 2
+                }
                 && outer.records.iter().any(|record| record.holds(list.whole))
         };
         if is_elsewhere
@@ -347,8 +395,18 @@ impl View {
             .elements(record, |node| self.is_a(node, &["h1", "h2", "h3", "h4", "h5", "h6", "dt"], &["heading"]))
             .into_iter()
             .find(has_words);
-        let cell =
-            self.is_a(record.node, &["tr"], &["row"]).then(|| self.cells(record).into_iter().find(has_words)).flatten();
+        let cells: Vec<Thing> = self.cells(record).into_iter().filter(has_words).collect();
+        let side_by_side = cells.len() >= 3
+            && cells
+                .iter()
+                .all(|cell| !self.node(cell.node).tag.is_empty() && self.rect(*cell).gap(self.rect(cells[0])).1 == 0.0);
+        let is_wordy = |cell: &&Thing| self.filled_text(**cell).contains(char::is_alphabetic);
+        let cell = if self.is_a(record.node, &["tr"], &["row"]) {
+            cells.first()
+        } else {
+            cells.iter().find(is_wordy).filter(|_| side_by_side)
+        }
+        .copied();
         let holder = heading.or(cell).unwrap_or(record);
         let pieces: Vec<Thing> = self.pieces(holder).map(|piece| self.thing(piece)).filter(has_words).collect();
         let wordy = pieces.iter().filter(|piece| self.filled_text(**piece).chars().any(char::is_alphabetic));

@@ -86,7 +86,13 @@ impl View {
                     || self.node(node).is(flag::FILLED) && top(node) < 5.0
             };
             self.is_a(node, &[], &["banner"])
-                || is_band(self.boxes[node]) && top(node) < 130.0 && is_bar() && is_own(node)
+                || is_band(self.boxes[node])
+                    && top(node) < 130.0
+                    && is_bar()
+                    && is_own(node)
+                    && (self.is_a(node, &["header"], &[])
+                        || self.controls(self.thing(node)).next().is_some()
+                        || !self.hints_at(node, "header"))
         });
         let last_text = self
             .pieces(self.page())
@@ -114,7 +120,10 @@ impl View {
                 || self.node(node).attribute("aria-label").to_lowercase().contains("breadcrumb")
         };
         let breadcrumb = all(&|node| self.boxes[node].height <= 120.0 && is_trail(node));
-        let navigation = all(&|node| self.is_a(node, &["nav"], &["navigation", "menubar", "tablist"]));
+        let navigation = all(&|node| {
+            self.is_a(node, &["nav"], &["navigation", "menubar", "tablist"])
+                || self.is_a(node, &[], &["menu"]) && !self.floats(node)
+        });
         let menus = all(&|node| self.is_menu(node) && !dialogs.iter().any(|dialog| self.thing(node).holds(*dialog)));
         Regions { header, footer, sidebar, main, navigation, breadcrumb, dialogs, menus }
     }
@@ -177,14 +186,30 @@ impl View {
         outermost([innermost(declared), floating].concat())
     }
 
-    /// A list of choices that is declared as one, or that floats over the page.
+    /// Whether a node is in a small box that lies over the page, and not in a panel that is docked at its edge.
+    fn floats(&self, node: usize) -> bool {
+        let positioned = self.lineage(node).find(|outer| self.node(*outer).is(flag::ABSOLUTE | flag::FIXED));
+        positioned.is_some_and(|outer| {
+            let (own, rect) = (self.boxes[node], self.boxes[outer]);
+            let is_docked = self.node(outer).is(flag::FIXED)
+                && rect.x <= 1.0
+                && rect.width < self.snapshot.viewport.width * 0.5
+                && rect.height > 200.0;
+            !is_docked
+                && (rect.area() < own.area() * 4.0 || self.text(self.thing(outer)) == self.text(self.thing(node)))
+        })
+    }
+
+    /// A list of choices that floats over the page.
     fn is_menu(&self, index: usize) -> bool {
         let (node, thing) = (self.node(index), self.thing(index));
         let is_entry = |inner: &usize| {
             *inner != index && !self.role(*inner).is_field() && !self.text(self.thing(*inner)).is_empty()
         };
         if self.is_a(index, &[], &["menu", "listbox"]) {
-            return self.role(index) != Role::Picker && self.controls(thing).any(|inner| is_entry(&inner));
+            return self.role(index) != Role::Picker
+                && self.floats(index)
+                && self.controls(thing).any(|inner| is_entry(&inner));
         }
         let floats =
             node.is(flag::ABSOLUTE | flag::FIXED) && self.boxes[index].width <= self.snapshot.viewport.width * 0.6;
@@ -193,9 +218,9 @@ impl View {
                 self.node(inner).is(flag::FILLED) && self.boxes[inner].area() >= self.boxes[index].area() * 0.8
             })
         };
-        let is_docked = self.boxes[index].height >= self.snapshot.viewport.height * 0.8 && node.is(flag::FIXED);
+
         floats
-            && !is_docked
+            && self.floats(index)
             && is_drawn()
             && (self.hints_at(index, "menu") || self.controls(thing).filter(is_entry).count() >= 2)
     }

@@ -1,6 +1,5 @@
 //! Headings, declared or merely drawn as such, and the sections that they open.
 
-use sayso_core::snapshot::flag;
 use sayso_core::step::Kind;
 
 use super::{Role, Thing, View, outermost};
@@ -22,18 +21,35 @@ impl View {
     fn is_drawn_as_heading(&self, node: usize) -> bool {
         let thing = self.thing(node);
         let (text, (size, bold)) = (self.text(thing), self.font(thing));
-        let is_line = !self.node(node).is(flag::INLINE)
-            || self.text(self.block_around(node)).lines().any(|line| line.trim() == text);
+        let is_alone = |next: usize| {
+            self.boxes[next].gap(self.boxes[node]).1 > 0.0
+                || self.boxes[next].gap(self.boxes[node]).0 > 40.0
+                || self.boxes[next].y >= self.boxes[node].bottom() - 2.0
+                || self.boxes[next].bottom() <= self.boxes[node].y + 2.0
+                || !self.text(self.thing(next)).contains(char::is_alphabetic)
+        };
+        let neighbours = || {
+            let (before, after) = (
+                Thing { node: node.saturating_sub(8), end: node },
+                Thing { node: thing.end, end: self.page().end.min(thing.end + 8) },
+            );
+            self.pieces(before).last().into_iter().chain(self.pieces(after).next())
+        };
+        let is_line = || {
+            text.contains(char::is_alphabetic)
+                && neighbours().all(is_alone)
+                && self.text(self.block_around(node)).lines().any(|line| line.trim() == text)
+        };
         let is_other = |outer: usize| {
             self.declared_level(outer).is_some()
                 || self.is_a(outer, &["td", "th", "label"], &[])
-                || matches!(self.role(outer), Role::Button | Role::Option)
+                || matches!(self.role(outer), Role::Button | Role::Option | Role::Link)
         };
         self.node(node).has(":font")
             && (1..=LONGEST_HEADING).contains(&text.len())
             && !text.contains('\n')
             && (bold || size >= 18)
-            && is_line
+            && is_line()
             && !self.lineage(node).any(is_other)
     }
 
@@ -49,13 +65,29 @@ impl View {
 
     /// The most prominent of some headings. The name of the site in its header counts only when there is no other.
     pub(crate) fn foremost(&self, headings: Vec<(Thing, u32)>) -> Vec<Thing> {
+        let list_end = self.main_lists(self.page()).first().map(|list| list.whole.end);
         let weight = |(heading, level): &(Thing, u32)| {
             let furniture = self.furniture_around(*heading).map(|(kind, _)| kind);
+            // The heading of a record is not the page's, and nor is a small one that is a figure or follows the list.
+            let is_caption = self.record_around(*heading).is_some_and(|(list, record)| {
+                *level > 1
+                    && self.text(record) != self.text(*heading)
+                    && list.records.len() > 1
+                    && !self.is_page_part(list)
+            }) || *level >= 4
+                && (!self.text(*heading).contains(char::is_alphabetic)
+                    || list_end.is_some_and(|end| heading.node >= end));
+            // The site's name leads home, and a top heading that leads nowhere is the page's own.
+            let is_own = *level == 1
+                && !heading.nodes().chain(self.lineage(heading.node)).any(|node| self.role(node) == Role::Link)
+                && self.snapshot.title.starts_with(self.text(*heading));
             (
                 furniture.is_some_and(|kind| kind != Kind::Header),
-                furniture.is_some(),
-                *level,
+                is_caption,
+                furniture.is_some() && !is_own,
+                *level > 1,
                 std::cmp::Reverse(self.font(*heading).0),
+                *level,
             )
         };
         let best = headings.iter().map(weight).min();
@@ -68,11 +100,17 @@ impl View {
 
     /// A title with what follows it, up to the next heading that is at least as prominent.
     pub(crate) fn section_under(&self, title: Thing) -> Thing {
+        if self.is_a(title.node, &["caption", "legend", "figcaption"], &[]) {
+            let is_titled = |outer: &usize| self.is_a(*outer, &["table", "fieldset", "figure"], &[]);
+            return self.lineage(title.node).find(is_titled).map_or(title, |whole| self.thing(whole));
+        }
         let (level, font) = (self.declared_level(title.node), self.font(title));
+        let style = |node: usize| (&self.node(node).tag, self.node(node).attribute("class"));
+        let is_twin = |node: usize| !style(node).1.is_empty() && style(node) == style(title.node);
         let is_peer = |node: usize| match (level, self.declared_level(node)) {
             (Some(own), other) => other.is_some_and(|other| other <= own),
             (None, Some(_)) => true,
-            (None, None) => self.is_drawn_as_heading(node) && self.font(self.thing(node)) >= font,
+            (None, None) => self.is_drawn_as_heading(node) && self.font(self.thing(node)) >= font || is_twin(node),
         };
         let opens_section = |sibling: usize| {
             let first = self.pieces(self.thing(sibling)).next();

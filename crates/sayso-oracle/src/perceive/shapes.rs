@@ -81,7 +81,8 @@ impl View {
         };
         let children: Vec<usize> =
             self.children(holder).map(|child| self.unwrapped(child)).filter(is_candidate).collect();
-        if children.len() < 2 && known.is_empty() {
+        let is_list_of_one = matches!(children[..], [only] if self.node(only).tag == "li" || self.hints_at(only, "record") && self.hints_at(holder, "list"));
+        if children.len() < 2 && known.is_empty() && !is_list_of_one {
             return None;
         }
         let mut groups: Vec<(Shape, Vec<usize>)> = Vec::new();
@@ -96,7 +97,9 @@ impl View {
             known.iter().any(|pattern| pattern.record.class == shape.class && pattern.record.resembles(shape))
         };
         let is_list = |(shape, members): &(Shape, Vec<usize>)| {
-            (is_known(shape) || members.len() >= 2 && members.len() * 3 >= children.len() && self.are_aligned(members))
+            (is_list_of_one
+                || is_known(shape)
+                || members.len() >= 2 && members.len() * 3 >= children.len() && self.are_aligned(members))
                 && !self.are_prose_or_form(holder, members)
         };
         let area = |members: &[usize]| members.iter().map(|member| self.boxes[*member].area()).sum::<f64>();
@@ -142,7 +145,7 @@ impl View {
         let is_text_tag = |member: &usize| {
             self.is_a(
                 *member,
-                &["p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "td", "th", "tr", "tbody", "li", "dt", "dd"],
+                &["p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "td", "th", "tr", "tbody", "dt", "dd"],
                 &["cell", "gridcell", "row"],
             )
         };
