@@ -1,0 +1,12 @@
+//! Tests of the whole of sayso in a real browser: the step language on small pages, the command line, and the demo.
+
+mod behaviour;
+mod cases;
+mod cli;
+mod command;
+mod demo;
+mod engine;
+mod mutants;
+#[cfg(target_os = "linux")]
+mod processes;
+mod site;
