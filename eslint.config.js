@@ -1,0 +1,12 @@
+import js from '@eslint/js';
+import html from 'eslint-plugin-html';
+import globals from 'globals';
+
+export default [
+  { ignores: ['target/', 'crates/sayso-demo/templates/'] },
+  js.configs.recommended,
+  { files: ['crates/**/*.js', 'crates/**/*.html'], plugins: { html }, languageOptions: { sourceType: 'script', globals: globals.browser } },
+  // The test pages are sloppy on purpose: they reach elements by id and functions from attributes.
+  { files: ['crates/sayso/tests/pages/**/*.html'], rules: { 'no-undef': 'off', 'no-unused-vars': 'off' } },
+  { files: ['bench/*.mjs'], languageOptions: { globals: globals.node } },
+];
