@@ -11,6 +11,8 @@ const RESTLESS_MS = 600;
 
 const now = performance.now.bind(performance);
 const realSetTimeout = window.setTimeout.bind(window);
+const tasks = /** @type {any} */ (window).scheduler;
+const realPostTask = tasks?.postTask?.bind(tasks);
 const realRequestFrame = window.requestAnimationFrame.bind(window);
 
 /** @type {Set<number>} */
@@ -112,6 +114,14 @@ function nextFrame() {
   });
 }
 
+/** Resolves when no task is queued. A framework may render in many small tasks before it touches the page. */
+function idle() {
+  return new Promise(resolve => {
+    realPostTask?.(resolve, { priority: 'background' });
+    realSetTimeout(resolve, realPostTask ? SHORT_MS : 0);
+  });
+}
+
 /**
  * Waits until a frame passes with nothing under way.
  * @param {number} patience in milliseconds
@@ -122,6 +132,7 @@ async function quiet(patience) {
   for (;;) {
     const before = changes;
     await nextFrame();
+    await idle();
     restlessSince = changes === before ? 0 : restlessSince || now();
     const changing = restlessSince && now() - restlessSince < RESTLESS_MS;
     const busy = pendingTimers.size ? 'a timer' : changing ? 'changes to the page' : isAnimating() ? 'an animation' : '';

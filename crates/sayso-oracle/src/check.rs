@@ -6,6 +6,7 @@ use sayso_core::words::tokens;
 use crate::datum::Datum;
 use crate::find::Purpose;
 use crate::missing::{is_control, is_elusive};
+use crate::naming::Fit;
 use crate::oracle::{Oracle, Trouble, excerpt, listing};
 use crate::perceive::{Role, Thing, View};
 
@@ -158,7 +159,8 @@ impl Oracle<'_> {
         let all = self
             .candidates(set, &[view.page()], Purpose::Pick, true)
             .map_err(|trouble| self.blame_if_nowhere(trouble, comparison, wanted))?;
-        let weigh = |thing: Thing| self.compare(&Datum::Text(view.text(thing).to_owned()), comparison, wanted);
+        // A message's title and body are one statement.
+        let weigh = |thing: Thing| self.compare(&Datum::Text(view.text(thing).replace('\n', ". ")), comparison, wanted);
         if let Some((message, _)) = all.iter().find(|(thing, _)| weigh(*thing) == Truth::True) {
             return finding(true, check, self.describe(*message));
         }
@@ -194,9 +196,16 @@ impl Oracle<'_> {
         }
     }
 
-    /// Plain text may be clicked as a `control`, but it does not show that there is one.
+    /// Plain text or a reworded control may be worth a click, but neither shows that the control is there.
     fn present(&self, set: &Set) -> Result<Vec<Thing>, Trouble> {
         let mut members = self.members(set, Purpose::Pick)?;
+        if self
+            .candidates(set, &[self.view.page()], Purpose::Pick, false)?
+            .iter()
+            .all(|(_, rank)| rank.fit == Fit::Reworded)
+        {
+            members.clear();
+        }
         members.retain(|thing| {
             !set.head().is_some_and(|(kind, _)| is_control(kind)) || self.view.role(thing.node) != Role::Plain
         });

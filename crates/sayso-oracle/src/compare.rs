@@ -11,7 +11,7 @@ use crate::check::Truth;
 use crate::datum::Datum;
 use crate::naming::is_near;
 use crate::oracle::Oracle;
-use crate::paraphrase::says;
+use crate::paraphrase::{mentions, says};
 
 /// How two amounts compare; nothing if they are not of a kind.
 fn order(left: &Amount, right: &Amount) -> Option<Ordering> {
@@ -83,7 +83,7 @@ impl Oracle<'_> {
                         .any(|found| !found.in_word && order(&found.amount, &wanted) == Some(Ordering::Equal));
                     (is_there || wanted.unit != Unit::Duration && find_phrase(&words, &phrase).is_some()).into()
                 }
-                None if find_phrase(&words, &phrase).is_some() => Truth::True,
+                None if find_phrase(&words, &phrase).is_some() => mentions(text, &phrase),
                 None => self.nearly(words.windows(phrase.len().max(1)).any(|window| is_near(window, &phrase)), &phrase),
             },
             _ => Truth::Unknown,
@@ -173,7 +173,7 @@ fn alphabetical(one: &str, other: &str, holds: fn(Ordering) -> bool) -> Truth {
     let (one, other) = (one.to_lowercase(), other.to_lowercase());
     let is_plain = |letter: char| letter.is_ascii_lowercase() || letter == ' ';
     match one.chars().zip(other.chars()).find(|(a, b)| a != b) {
-        Some((a, b)) if !(is_plain(a) && is_plain(b)) && !holds(a.cmp(&b)) => Truth::Unknown,
+        Some((a, b)) if !(is_plain(a) && is_plain(b) || holds(a.cmp(&b))) => Truth::Unknown,
         _ => holds(one.cmp(&other)).into(),
     }
 }

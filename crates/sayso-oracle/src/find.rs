@@ -161,6 +161,11 @@ impl Oracle<'_> {
             Filter::NotContaining(value) => {
                 self.compare(&content(), Comparison::Contains, &self.value(value)?).negated()
             }
+            Filter::Saying(value) if self.view.messages().contains(&thing) => self.compare(
+                &Datum::Text(self.view.text(thing).replace('\n', ". ")),
+                Comparison::Says,
+                &self.value(value)?,
+            ),
             Filter::Saying(value) => self.compare(&content(), Comparison::Says, &self.value(value)?),
             // A member that lacks what the check reads does not pass it.
             Filter::Where(check) => match self.about(thing).weigh(check) {

@@ -4,11 +4,13 @@ use sayso_core::snapshot::flag;
 use sayso_core::step::Kind;
 use sayso_core::words::{find_phrase, stem, tokens};
 
+use crate::check::Truth;
 use crate::find::{Candidates, Purpose, Rank, best};
 use crate::lexicon::identifier_words;
 use crate::naming::{Fit, Style, Wanted, is_near};
 use crate::oracle::{Oracle, Trouble, listing};
-use crate::perceive::{Role, Thing, innermost, outermost, tag};
+use crate::paraphrase::mentions;
+use crate::perceive::{List, Role, Thing, innermost, outermost, tag};
 
 fn ranked(things: impl IntoIterator<Item = Thing>, distance: u8) -> Candidates {
     things.into_iter().map(|thing| (thing, Rank { fit: Fit::Exact, distance })).collect()
@@ -111,13 +113,14 @@ impl Oracle<'_> {
                     self.is_titled(wanted, thing)
                 })
             }
-            Kind::Menu
-            | Kind::Header
-            | Kind::Footer
-            | Kind::Sidebar
-            | Kind::Main
-            | Kind::Navigation
-            | Kind::Breadcrumb => titled(inside(view.region(kind).to_vec())),
+            Kind::Menu => [
+                titled(inside(view.region(kind).to_vec())),
+                titled(elements(&|node| view.is_a(node, &[], &["menu"]) && view.region(kind).is_empty())),
+            ]
+            .concat(),
+            Kind::Header | Kind::Footer | Kind::Sidebar | Kind::Main | Kind::Navigation | Kind::Breadcrumb => {
+                titled(inside(view.region(kind).to_vec()))
+            }
             Kind::Message => {
                 let news = self
                     .memory
@@ -153,7 +156,7 @@ impl Oracle<'_> {
             wanted.resembles(text)
                 || words.windows(wanted.words.len().max(1)).any(|window| is_near(window, &wanted.words))
         };
-        if find_phrase(&words, &wanted.words).is_some() {
+        if mentions(text, &wanted.words) == Truth::True {
             Some(Fit::Exact)
         } else {
             (wanted.style == Style::Like && nearly()).then_some(Fit::Loose)
@@ -220,13 +223,19 @@ impl Oracle<'_> {
             })
             .collect();
         if wanted.style == Style::Like {
-            let inflected = |words: &[String]| {
-                words.iter().zip(&wanted.words).all(|(a, b)| a.get(..1) == b.get(..1) && stem(a) == stem(b))
-            };
-            let near = view.wherever(length, |words| is_near(words, &wanted.words) || inflected(words));
+            let near = view.wherever(length, |words| is_near(words, &wanted.words));
             found.extend(near.into_iter().map(|thing| (thing, Rank { fit: Fit::Loose, distance: 0 })));
         }
-        found.retain(|(thing, _)| scopes.iter().any(|scope| scope.holds(*thing)));
+        for (thing, rank) in &mut found {
+            if rank.fit != Fit::Loose
+                && mentions(view.text(view.block_around(thing.node)), &wanted.words) == Truth::Unknown
+            {
+                rank.fit = Fit::Loose;
+            }
+        }
+        found.retain(|(thing, rank)| {
+            (rank.fit != Fit::Loose || wanted.style == Style::Like) && scopes.iter().any(|scope| scope.holds(*thing))
+        });
         found
     }
 
@@ -251,9 +260,11 @@ impl Oracle<'_> {
             .flat_map(|heading| tokens(view.text(heading)))
             .map(|word| stem(&word))
             .collect();
-        let mut found = by_name(all, Some(wanted), |wanted, thing| self.is_control_called(wanted, thing, &subjects));
+        let may_reword = !self.memory.spec_quotes(&wanted.text);
+        let mut found =
+            by_name(all, Some(wanted), |wanted, thing| self.is_control_called(wanted, thing, &subjects, may_reword));
         // Plain text may take clicks in a way that nothing reveals; a heading or a label does not.
-        if kind == Kind::Control && found.iter().all(|(_, rank)| rank.fit == Fit::Loose) {
+        if kind == Kind::Control && found.iter().all(|(_, rank)| rank.fit >= Fit::Reworded) {
             let is_idle = |thing: &Thing| {
                 view.lineage(thing.node).any(|outer| {
                     view.is_a(outer, &["h1", "h2", "h3", "h4", "h5", "h6", "p", "legend", "label"], &["heading"])
@@ -266,13 +277,21 @@ impl Oracle<'_> {
                 .filter(|(thing, rank)| rank.fit == Fit::Exact && !is_idle(thing));
             found.extend(texts.map(|(thing, _)| (thing, Rank { fit: Fit::Short, distance: 9 })));
         }
+        if kind == Kind::Field && found.is_empty() {
+            let labels = self.texts(Some(wanted), scopes).into_iter().filter(|(_, rank)| rank.fit == Fit::Exact);
+            found.extend(
+                labels
+                    .filter_map(|(label, _)| view.box_after(label))
+                    .map(|thing| (thing, Rank { fit: Fit::Short, distance: 9 })),
+            );
+        }
         let inner = innermost(best(&found));
         let rank = found.iter().map(|(_, rank)| *rank).min();
         found.retain(|(thing, own)| Some(*own) != rank || inner.contains(thing));
         found
     }
 
-    fn is_control_called(&self, wanted: &Wanted, thing: Thing, subjects: &[String]) -> Option<Fit> {
+    fn is_control_called(&self, wanted: &Wanted, thing: Thing, subjects: &[String], may_reword: bool) -> Option<Fit> {
         let view = self.view;
         let role = view.role(thing.node);
         let mut names = view.names(thing.node);
@@ -281,18 +300,37 @@ impl Oracle<'_> {
         names.extend(view.uncounted_names(thing).into_iter().filter(|_| !role.is_field()));
         let fit = wanted
             .fit(&names, || if role.is_field() { view.spare_field_names(thing.node) } else { view.short_names(thing) });
-        let subjects = if role == Role::Button { subjects } else { &[] };
-        let is_equivalent = || {
-            let by_words = role != Role::Option && names.iter().any(|name| wanted.is_equivalent(name, subjects));
-            let by_icon = || names.is_empty() && !role.is_field() && wanted.is_pictured_by(&view.icon_words(thing));
-            by_words && !self.stood_beside(wanted, &view.name(thing.node)) || by_icon()
+        if fit.is_some_and(|fit| fit < Fit::Equivalent) {
+            return fit;
+        }
+        // An option or a record's title is data, and data has no synonyms.
+        let is_stand_in = || !self.is_data(thing) && !self.stood_beside(wanted, &view.name(thing.node));
+        let own_subjects = if role == Role::Button { subjects } else { &[] };
+        let is_pictured = || names.is_empty() && !role.is_field() && wanted.is_pictured_by(&view.icon_words(thing));
+        if names.iter().any(|name| wanted.is_equivalent(name, own_subjects)) && is_stand_in() || is_pictured() {
+            Some(Fit::Equivalent)
+        } else if may_reword && names.iter().any(|name| wanted.is_reworded(name, subjects)) && is_stand_in() {
+            Some(Fit::Reworded)
+        } else {
+            fit
+        }
+    }
+
+    /// Whether a control is named after a piece of the app's data, and not after what it does.
+    pub(crate) fn is_data(&self, thing: Thing) -> bool {
+        let (view, role) = (self.view, self.view.role(thing.node));
+        let is_title = |(list, record): (&List, Thing)| {
+            !view.is_menu_bar(list)
+                && view.furniture_around(record).is_none()
+                && view.title_of(record) == view.name(thing.node)
         };
-        if fit.is_some_and(|fit| fit < Fit::Equivalent) || !is_equivalent() { fit } else { Some(Fit::Equivalent) }
+        view.is_a(thing.node, &["option"], &["option"])
+            || role != Role::Button && !role.is_field() && view.record_around(thing).is_some_and(is_title)
     }
 
     /// Whether a control called `other` was ever on a page together with the wanted one, and so is not it.
     pub(crate) fn stood_beside(&self, wanted: &Wanted, other: &str) -> bool {
-        self.memory.history.iter().any(|view| {
+        self.memory.history.iter().map(AsRef::as_ref).chain([self.view]).any(|view| {
             let names: Vec<String> = view.controls(view.page()).map(|node| view.name(node)).collect();
             names.iter().any(|name| name == other) && names.iter().any(|name| wanted.is(name))
         })
@@ -326,7 +364,7 @@ impl Oracle<'_> {
                         .filter(|card| card != scope && view.node(card.node).tag == "article"),
                 ),
                 lists @ [_, _, ..] if strict => {
-                    let first_of = |list: &&crate::perceive::List| {
+                    let first_of = |list: &&List| {
                         list.records.first().map_or("an empty one".into(), |record| {
                             format!("one that starts with {}", self.describe(*record))
                         })

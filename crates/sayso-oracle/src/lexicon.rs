@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use sayso_core::words::{data_lines, stem, tokens};
+use sayso_core::words::{data_lines, find_phrase, stem, tokens};
 
 type Table = HashMap<&'static str, Vec<&'static str>>;
 
@@ -57,6 +57,21 @@ fn synonyms(form: fn(&str) -> String) -> Vec<(Vec<String>, String)> {
 pub fn plain_name(words: &[String]) -> Vec<String> {
     static SYNONYMS: LazyLock<Vec<(Vec<String>, String)>> = LazyLock::new(|| synonyms(str::to_owned));
     fold(words, &SYNONYMS).into_iter().filter(|word| !is_filler(word)).collect()
+}
+
+/// Other ways to word a control's plain name, each with one phrase exchanged.
+pub fn rewordings(name: &[String]) -> Vec<Vec<String>> {
+    static GROUPS: LazyLock<Vec<Vec<Vec<String>>>> = LazyLock::new(|| {
+        let group = |line: &str| line.split(',').map(|phrase| plain_name(&tokens(phrase))).collect();
+        data_lines(include_str!("../data/rewordings.txt")).map(group).collect()
+    });
+    let mut found = Vec::new();
+    for group in GROUPS.iter() {
+        for (phrase, at) in group.iter().filter_map(|phrase| Some((phrase, find_phrase(name, phrase)?))) {
+            found.extend(group.iter().map(|other| [&name[..at], other, &name[at + phrase.len()..]].concat()));
+        }
+    }
+    found
 }
 
 /// The stems of a message's words, with synonyms folded.

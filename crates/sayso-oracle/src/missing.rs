@@ -96,16 +96,12 @@ impl Oracle<'_> {
 
     /// Whether a lookalike could be the wanted control under a new name, and not another control.
     fn could_be_renamed(&self, wanted: &Wanted, thing: Thing) -> bool {
-        let (view, name) = (self.view, self.view.name(thing.node));
-        let is_data = view.role(thing.node) == Role::Option
-            || view.record_around(thing).is_some_and(|(list, record)| {
-                !view.is_menu_bar(list) && view.role(thing.node) != Role::Button && view.title_of(record) == name
-            });
+        let name = self.view.name(thing.node);
         let does_more = name.contains('&')
             || tokens(&name)
                 .iter()
                 .any(|word| ["and", "as", "all"].contains(&word.as_str()) && !wanted.words.contains(word));
-        !is_data && !does_more && !self.stood_beside(wanted, &name)
+        !self.is_data(thing) && !does_more && !self.stood_beside(wanted, &name)
     }
 
     /// The reason to doubt that a set which matches nothing is really absent, if there is one.
@@ -114,7 +110,11 @@ impl Oracle<'_> {
         let wanted = name.and_then(|name| self.wanted(name).ok());
         let mut alike = self.lookalikes(set);
         match &wanted {
-            Some(wanted) if is_control(kind) => alike.retain(|thing| self.could_be_renamed(wanted, *thing)),
+            Some(wanted) if is_control(kind) => {
+                let others = self.others_like(set).into_iter().filter(|_| !self.memory.spec_quotes(&wanted.text));
+                alike.extend(others.filter(|other| wanted.overlaps(&self.view.name(other.node))));
+                alike.retain(|thing| self.could_be_renamed(wanted, *thing));
+            }
             // A record under a similar name is another record, and words that were once spelt so are no slip of the spec's.
             Some(wanted) if matches!(kind, Kind::Row | Kind::Heading | Kind::Page) || self.was_seen(&wanted.words) => {
                 alike.clear()
@@ -179,33 +179,27 @@ impl Oracle<'_> {
         }
     }
 
-    /// Says that there is no such thing, and what there is of its kind in the same place.
-    pub(crate) fn absence(&self, set: &Set) -> String {
-        let Some((kind, _)) = set.head() else { return format!("there is no `{set}`") };
-        let bare = match set {
-            Set::Related(_, relation @ (Relation::In | Relation::Of), scope) => {
+    /// What there is of the set's kind in the same place, whatever its name.
+    fn others_like(&self, set: &Set) -> Vec<Thing> {
+        let bare = match (set.head(), set) {
+            (None, _) => return Vec::new(),
+            (Some((kind, _)), Set::Related(_, relation @ (Relation::In | Relation::Of), scope)) => {
                 Set::any(kind).related(*relation, (**scope).clone())
             }
-            _ => Set::any(kind),
+            (Some((kind, _)), _) => Set::any(kind),
         };
+        self.looking_at(self.view).members(&bare, Purpose::Pick).unwrap_or_default()
+    }
+
+    /// Says that there is no such thing, and what there is instead.
+    pub(crate) fn absence(&self, set: &Set) -> String {
+        use Kind::*;
         let is_telling = matches!(
-            kind,
-            Kind::Row
-                | Kind::Message
-                | Kind::Error
-                | Kind::Heading
-                | Kind::Dialog
-                | Kind::Download
-                | Kind::Option
-                | Kind::Button
-                | Kind::Field
+            set.head(),
+            Some((Row | Message | Error | Heading | Dialog | Download | Option | Button | Field, _))
         );
-        let others = if is_telling && bare != *set {
-            self.looking_at(self.view).members(&bare, Purpose::Pick).unwrap_or_default()
-        } else {
-            Vec::new()
-        };
-        let mut others: Vec<String> = others.into_iter().map(|thing| self.describe(thing)).collect();
+        let mut others: Vec<String> =
+            self.others_like(set).into_iter().filter(|_| is_telling).map(|thing| self.describe(thing)).collect();
         others.dedup();
         match others.is_empty() {
             true => format!("there is no `{set}`"),

@@ -2,7 +2,7 @@
 
 use sayso_core::words::{find_phrase, is_function_word, stem, tokens};
 
-use crate::lexicon::{icon_meaning, plain_name};
+use crate::lexicon::{icon_meaning, plain_name, rewordings};
 
 /// From best to worst. Only the best fit on a page counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,6 +12,8 @@ pub(crate) enum Fit {
     Short,
     /// Other words for the same thing.
     Equivalent,
+    /// Words that apps often use in its place. This is a guess.
+    Reworded,
     /// Has the words among others, or has them misspelt. Only `like` accepts this.
     Loose,
 }
@@ -54,11 +56,24 @@ impl Wanted {
     /// Whether `name` says the same with synonyms and fillers, or goes on to name one of `subjects`, as "Save invoice"
     /// does on a page headed "Invoice".
     pub fn is_equivalent(&self, name: &str, subjects: &[String]) -> bool {
+        goes_on_to(&plain_name(&self.words), &plain_name(&tokens(name)), subjects)
+    }
+
+    /// Whether `name` is another usual way to put it, with or without the subject: "New" or "Add" for "Create invoice".
+    pub fn is_reworded(&self, name: &str, subjects: &[String]) -> bool {
         let (own, other) = (plain_name(&self.words), plain_name(&tokens(name)));
-        let rest = other.strip_prefix(&own[..]).filter(|_| !own.is_empty());
-        rest.is_some_and(|rest| {
-            rest.iter().all(|word| word.chars().all(char::is_alphabetic) && subjects.contains(&stem(word)))
-        })
+        let mut wordings = rewordings(&own).into_iter().chain([own]);
+        wordings.any(|wording| goes_on_to(&wording, &other, subjects) || goes_on_to(&other, &wording, subjects))
+    }
+
+    /// Whether `name` starts with the same word and shares at least half of the words that matter.
+    pub fn overlaps(&self, name: &str) -> bool {
+        let telling =
+            |words: &[String]| plain_name(words).into_iter().filter(|word| !is_function_word(word)).collect::<Vec<_>>();
+        let (own, other) = (telling(&self.words), telling(&tokens(name)));
+        own.len() > 1
+            && own.first() == other.first()
+            && own.iter().filter(|word| other.contains(word)).count() * 2 >= own.len().max(other.len())
     }
 
     /// Whether `name` has every word that matters, give or take an inflection or a typing mistake.
@@ -79,10 +94,19 @@ impl Wanted {
     }
 }
 
+fn goes_on_to(start: &[String], whole: &[String], subjects: &[String]) -> bool {
+    let rest = whole.strip_prefix(start).filter(|_| !start.is_empty());
+    rest.is_some_and(|rest| {
+        rest.iter().all(|word| word.chars().all(char::is_alphabetic) && subjects.contains(&stem(word)))
+    })
+}
+
 /// Whether two plain words of some length differ by one slip of the finger.
 pub(crate) fn is_typo(one: &str, other: &str) -> bool {
     let is_plain = |word: &str| word.chars().count() >= 5 && word.chars().all(char::is_alphabetic);
-    is_plain(one) && is_plain(other) && strsim::damerau_levenshtein(one, other) == 1
+    // "Stored" is no slip for "store", though "items" may be one for "item".
+    let is_inflection = stem(one) == stem(other) && one.trim_end_matches('s') != other.trim_end_matches('s');
+    is_plain(one) && is_plain(other) && !is_inflection && strsim::damerau_levenshtein(one, other) == 1
 }
 
 /// Whether two phrases differ only by a typing mistake in one word.

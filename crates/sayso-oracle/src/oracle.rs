@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use sayso_core::scenario::Span;
 use sayso_core::snapshot::Handle;
-use sayso_core::words::{is_function_word, stem, tokens};
+use sayso_core::words::{is_function_word, spanned_tokens, stem, tokens};
 
 use crate::datum::Datum;
 use crate::perceive::{Thing, View};
@@ -37,13 +38,30 @@ pub struct Memory {
     pub marks: HashMap<String, Rc<View>>,
     /// What came up when a control was hovered over.
     pub tooltips: HashMap<Handle, String>,
+    spec: String,
     spec_words: HashSet<String>,
 }
 
 impl Memory {
     /// `spec` is all that the scenario's sentences say.
     pub fn new(spec: &str) -> Self {
-        Self { spec_words: tokens(spec).iter().map(|word| stem(word)).collect(), ..Self::default() }
+        Self {
+            spec: spec.to_owned(),
+            spec_words: tokens(spec).iter().map(|word| stem(word)).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether the spec gives this as the very name of something: in quotes, or with its capital in mid-sentence.
+    pub(crate) fn spec_quotes(&self, name: &str) -> bool {
+        let (words, spans): (Vec<String>, Vec<Span>) = spanned_tokens(&self.spec).into_iter().unzip();
+        let name = tokens(name);
+        let places = words.windows(name.len().max(1)).zip(spans).filter(|(window, _)| *window == name);
+        places.map(|(_, first)| self.spec.split_at(first.start)).any(|(before, rest)| {
+            let starts_sentence =
+                before.trim_end_matches(' ').chars().next_back().is_none_or(|mark| ".!?\n".contains(mark));
+            before.ends_with(['"', '“', '\'', '‘', '`']) || rest.starts_with(char::is_uppercase) && !starts_sentence
+        })
     }
 
     /// Whether the spec itself uses this name, or at least half of its words.

@@ -1,12 +1,10 @@
 //! `says`: whether a text says what a tester paraphrased.
 
-use sayso_core::words::{is_function_word, tokens};
+use sayso_core::scenario::Span;
+use sayso_core::words::{is_function_word, spanned_tokens, tokens};
 
 use crate::check::Truth;
 use crate::lexicon::{are_opposites, concepts, negation};
-
-/// The words of a paraphrase may be spread over the sentences of a text no longer than this.
-const ONE_MESSAGE: usize = 300;
 
 /// A clause's content words, and whether it denies them.
 struct Clause {
@@ -39,10 +37,31 @@ fn clauses(text: &str) -> Vec<Clause> {
     marked.lines().map(clause).collect()
 }
 
+/// Whether `text` has a phrase word for word. Where each mention is denied, as "saved" is in "could not be saved",
+/// that is unknown.
+pub(crate) fn mentions(text: &str, phrase: &[String]) -> Truth {
+    let (words, spans): (Vec<String>, Vec<Span>) = spanned_tokens(text).into_iter().unzip();
+    let is_denied = |at: usize| {
+        let joined =
+            |before: &usize| text[spans[*before].end..spans[before + 1].start].chars().all(|letter| letter == ' ');
+        let is_auxiliary =
+            |before: &usize| ["be", "been", "yet", "longer", "a", "an"].contains(&words[*before].as_str());
+        let denial =
+            (0..at).rev().take_while(joined).find(|before| !is_auxiliary(before)).map(|before| words[before].as_str());
+        denial.is_some_and(|word| {
+            ["not", "never", "cannot"].contains(&word)
+                || word.ends_with("n't")
+                || word == "no" && words[at].starts_with(char::is_alphabetic)
+        })
+    };
+    let places = words.windows(phrase.len().max(1)).enumerate().filter(|(_, window)| *window == phrase);
+    Truth::any(places.map(|(at, _)| if is_denied(at) { Truth::Unknown } else { Truth::True }))
+}
+
+/// Each line of `text` is weighed by itself.
 pub(crate) fn says(text: &str, paraphrase: &str) -> Truth {
     let wanted = clauses(paraphrase);
-    let units: Vec<&str> = if text.len() <= ONE_MESSAGE { vec![text] } else { text.lines().collect() };
-    Truth::any(units.into_iter().map(|unit| compare(&clauses(unit), &wanted, text.len() <= ONE_MESSAGE)))
+    Truth::any(text.lines().map(|line| compare(&clauses(line), &wanted, line.len() == text.len())))
 }
 
 fn compare(found: &[Clause], wanted: &[Clause], is_whole_message: bool) -> Truth {
@@ -78,6 +97,19 @@ fn agrees(found: &[Clause], wanted: &Clause) -> Truth {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_denied_phrase_is_not_plainly_there() {
+        for (text, truth) in [
+            ("Draft saved", Truth::True),
+            ("It could not be saved", Truth::Unknown),
+            ("Hasn't been saved", Truth::Unknown),
+            ("Shared: no\nSaved", Truth::True),
+            ("Unsaved", Truth::False),
+        ] {
+            assert_eq!(mentions(text, &tokens("saved")), truth, "{text}");
+        }
+    }
 
     #[test]
     fn a_paraphrase_needs_every_word_and_the_same_polarity() {

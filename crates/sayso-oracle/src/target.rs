@@ -45,7 +45,7 @@ impl Oracle<'_> {
         let members = self.some_members(set)?;
         let candidates = self.candidates(set, &[self.view.page()], Purpose::Pick, false)?;
         let thing = self.the_one(&members).map_err(|rivals| self.ambiguous(set, &rivals))?;
-        Ok(Target { is_guess: candidates.iter().all(|(_, rank)| rank.fit == Fit::Loose), ..self.target_of(thing) })
+        Ok(Target { is_guess: candidates.iter().all(|(_, rank)| rank.fit >= Fit::Reworded), ..self.target_of(thing) })
     }
 
     /// Leaves out what a person could not use while a rival can be used, and counts twins as one.
@@ -132,7 +132,7 @@ impl Oracle<'_> {
         self.view.page().nodes().find(|node| self.view.node(*node).handle == handle).map(|node| self.view.thing(node))
     }
 
-    /// The drop-down that a set names. One with poor markup is the clickable box after a label of that name, and a
+    /// The drop-down that a set names. It may be only a button that opens a menu, and a
     /// group of radio buttons goes by its caption.
     pub fn dropdown(&self, set: &Set) -> Result<Target, Trouble> {
         let trouble = match self.target(set) {
@@ -153,22 +153,15 @@ impl Oracle<'_> {
         let view = self.view;
         let all = |kind: Kind| self.members(&within(kind), Purpose::Pick).unwrap_or_default();
         let has_radios = |group: &Thing| view.controls(*group).any(|node| view.role(node) == Role::Radio);
-        let after_label = |label: Thing| {
-            let next =
-                view.controls(Thing { node: label.end, end: view.page().end }).next().map(|node| view.thing(node))?;
-            matches!(view.rect(next).gap(view.rect(label)), (..=200.0, ..=30.0)).then_some(next)
-        };
-        let openers: Vec<Thing> =
-            all(Kind::Button).into_iter().filter(|thing| view.role(thing.node) != Role::Link).collect();
-        let groups: Vec<Thing> = all(Kind::Section).into_iter().filter(has_radios).collect();
-        let wanted = self.wanted(name)?;
-        let boxes: Vec<Thing> = all(Kind::Text)
+        let openers: Vec<Thing> = all(Kind::Button)
             .into_iter()
-            .filter(|label| wanted.is(view.text(*label)))
-            .filter_map(after_label)
-            .filter(|next| !view.role(next.node).is_field() && view.role(next.node) != Role::Link)
+            .filter(|thing| {
+                view.role(thing.node) != Role::Link
+                    && !view.lineage(thing.node).any(|outer| view.is_a(outer, &["th"], &["columnheader"]))
+            })
             .collect();
-        match [groups, openers, boxes].into_iter().find(|found| !found.is_empty()) {
+        let groups: Vec<Thing> = all(Kind::Section).into_iter().filter(has_radios).collect();
+        match [groups, openers].into_iter().find(|found| !found.is_empty()) {
             Some(found) => {
                 self.the_one(&found).map(|thing| self.target_of(thing)).map_err(|rivals| self.ambiguous(set, &rivals))
             }

@@ -34,7 +34,7 @@ impl<D: Driver> Stage<'_, D> {
         match action {
             Action::Gesture(gesture, set) => self.gesture(*gesture, set).await,
             Action::Fill { field, value } => {
-                match self.find(Some(field), &|oracle| oracle.dropdown(field)).await?.widget {
+                match self.find(Some(field), &|oracle| oracle.target(field)).await?.widget {
                     Widget::Textbox => {
                         self.write(Some(field), &|oracle| oracle.target(field), Selection::All, self.typed(value)?)
                             .await

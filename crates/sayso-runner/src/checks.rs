@@ -58,6 +58,9 @@ impl<D: Driver> Stage<'_, D> {
     ) -> Result<(), Stop> {
         let started = Instant::now();
         let mut searched = false;
+        for step in steps {
+            self.point_at_scope(step).await?;
+        }
         // A message that was seen stays seen, though it may fade while another check is waited for.
         let mut kept: Vec<Option<Reading>> = vec![None; steps.len()];
         loop {
@@ -97,6 +100,19 @@ impl<D: Driver> Stage<'_, D> {
             }
             searched = true;
         }
+    }
+
+    /// A row's controls may show only under the mouse, and are not absent for that.
+    async fn point_at_scope(&mut self, step: &Step) -> Result<(), Stop> {
+        if let Step::Expect { check: check @ Check::Absent(set @ Set::Related(_, _, scope)), .. } = step
+            && matches!(
+                (set.head(), scope.head()),
+                (Some((Kind::Button | Kind::Link | Kind::Control, _)), Some((Kind::Row, _)))
+            )
+        {
+            self.point_around(set, &|oracle| oracle.check(check).truth != Truth::True).await?;
+        }
+        Ok(())
     }
 
     fn read_one(&mut self, step: &Step, view: &Rc<View>) -> Reading {
@@ -143,6 +159,10 @@ impl<D: Driver> Stage<'_, D> {
             Some("the browser's dialog is in the way".to_owned())
         } else if self.view.is_blank() {
             Some("the page is blank".to_owned())
+        } else if is_absence && self.view.is_not_found() {
+            Some("the page was not found (HTTP 404)".to_owned())
+        } else if self.view.looks_busy() && self.memory.history.last().is_some_and(|before| !before.looks_busy()) {
+            Some("it still shows that it is loading".to_owned())
         } else {
             let server_error =
                 self.incidents.iter().find(is_server_error).filter(|_| is_absence).map(Incident::to_string);

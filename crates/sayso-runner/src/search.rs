@@ -38,7 +38,7 @@ impl<D: Driver> Stage<'_, D> {
         self.settle().await
     }
 
-    async fn point_around(&mut self, set: &Set, found: &dyn Fn(&Oracle) -> bool) -> Result<bool, Stop> {
+    pub async fn point_around(&mut self, set: &Set, found: &dyn Fn(&Oracle) -> bool) -> Result<bool, Stop> {
         for hint in self.oracle().hover_hints(set) {
             self.nudge(Input::Hover(hint.handle)).await?;
             if found(&self.oracle()) {

@@ -66,7 +66,11 @@ impl View {
                     || !is_tickable && across < 20.0 && down < 30.0)
         };
         // A floating label comes after its field and lies on top of it.
-        let after = after.filter(|text| is_tickable || self.rect(self.thing(*text)).gap(at) == (0.0, 0.0));
+        let after = after.filter(|text| {
+            is_tickable
+                || (at.y..at.bottom()).contains(&self.rect(self.thing(*text)).middle().1)
+                    && self.rect(self.thing(*text)).x < at.right() - 8.0
+        });
         let text = after.filter(fits).or(before.filter(fits))?;
         let is_label = |outer: &usize| {
             *outer == text
@@ -75,6 +79,22 @@ impl View {
         };
         let label = self.text(self.thing(self.lineage(text).take_while(is_label).last()?));
         (label.len() <= LONGEST_LABEL).then(|| label.to_owned())
+    }
+
+    /// The clickable box that comes straight after a label, as a drop-down with no markup does.
+    pub(crate) fn box_after(&self, label: Thing) -> Option<Thing> {
+        let next = self.controls(Thing { node: label.end, end: self.page().end }).next()?;
+        let is_bare_label = self.lineage(label.node).all(|outer| self.role(outer) == Role::Plain)
+            && self
+                .pieces(Thing { node: label.end, end: next })
+                .all(|piece| !self.text(self.thing(piece)).contains(char::is_alphanumeric));
+        let is_box = self.role(next) == Role::Clickable
+            || self.role(next) == Role::Button
+                && (self.node(next).has("aria-haspopup")
+                    || self.node(next).has("aria-expanded")
+                    || self.hints_at(next, "dropdown"));
+        let is_close = matches!(self.rect(self.thing(next)).gap(self.rect(label)), (..=200.0, ..=30.0));
+        (is_bare_label && is_box && is_close).then(|| self.thing(next))
     }
 
     /// What a thing shows: for a field, what it holds; for a record or cell, its text with what its fields hold.

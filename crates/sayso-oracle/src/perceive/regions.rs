@@ -45,6 +45,13 @@ impl View {
         !self.has_content(0)
     }
 
+    /// Some hosts serve a whole single-page app with status 404, so the page must also say so.
+    pub fn is_not_found(&self) -> bool {
+        let text = || format!("{} {}", self.snapshot.title, self.text(self.page())).to_lowercase();
+        self.snapshot.status == Some(404)
+            && (text().len() < 200 || text().contains("not found") || text().contains("404"))
+    }
+
     pub fn has_dialog(&self) -> bool {
         !self.region(Kind::Dialog).is_empty()
     }
@@ -222,7 +229,18 @@ impl View {
         floats
             && self.floats(index)
             && is_drawn()
-            && (self.hints_at(index, "menu") || self.controls(thing).filter(is_entry).count() >= 2)
+            && (self.hints_at(index, "menu")
+                || self.role(index) == Role::Clickable && node.is(flag::ABSOLUTE) && self.follows_field(index)
+                || self.controls(thing).filter(is_entry).count() >= 2)
+    }
+
+    /// Whether a box hangs from the control before it.
+    fn follows_field(&self, node: usize) -> bool {
+        let before = (0..node).rev().take(20).find(|other| self.is_offered(*other) && !self.thing(*other).has(node));
+        before.is_some_and(|field| {
+            self.boxes[node].y >= self.boxes[field].bottom() - 4.0
+                && matches!(self.boxes[field].gap(self.boxes[node]), (..=0.0, ..=12.0))
+        })
     }
 
     pub(crate) fn tooltips(&self) -> Vec<Thing> {
