@@ -183,7 +183,9 @@ impl Oracle<'_> {
                 .last()
                 .is_some_and(|before| before.text(before.page()).contains(view.text(view.block_around(piece))))
         };
-        match blocks.find(|piece| is_elsewhere(*piece) && !is_old(*piece)) {
+        match blocks.find(|piece| {
+            !view.text(view.block_around(*piece)).contains('\n') && is_elsewhere(*piece) && !is_old(*piece)
+        }) {
             Some(piece) if declared.is_empty() => finding(
                 Truth::Unknown,
                 check,

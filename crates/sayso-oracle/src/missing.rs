@@ -98,9 +98,8 @@ impl Oracle<'_> {
     fn could_be_renamed(&self, wanted: &Wanted, thing: Thing) -> bool {
         let name = self.view.name(thing.node);
         let does_more = name.contains('&')
-            || tokens(&name)
-                .iter()
-                .any(|word| ["and", "as", "all"].contains(&word.as_str()) && !wanted.words.contains(word));
+            || tokens(&name).iter().any(|word| ["and", "as"].contains(&word.as_str()) && !wanted.words.contains(word))
+            || tokens(&name).get(1).is_some_and(|word| word == "all");
         !self.is_data(thing) && !does_more && !self.stood_beside(wanted, &name)
     }
 
@@ -172,7 +171,7 @@ impl Oracle<'_> {
         let absence = self.absence(set);
         match set.head() {
             Some((_, Some(Name::Like(_)))) => Trouble::Unsure(absence),
-            Some((_, Some(Name::Exact(name)))) if !self.memory.spec_names(name) => {
+            Some((_, Some(Name::Exact(name)))) if self.it.is_none() && !self.memory.spec_names(name) => {
                 Trouble::Unsure(format!("{absence}, and the spec does not itself use that name"))
             }
             _ => Trouble::Missing(absence),

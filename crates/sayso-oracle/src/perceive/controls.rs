@@ -72,6 +72,11 @@ fn without_shortcut(tooltip: &str) -> &str {
     parts.filter(|(_, key)| is_shortcut(key)).map_or(tooltip, |(name, _)| name.trim_end())
 }
 
+/// The letters that stand in for a person's picture.
+pub(super) fn is_initials(text: &str) -> bool {
+    text.trim().chars().count() <= 2 && text.trim().chars().all(char::is_uppercase)
+}
+
 /// A count, such as "12" or "1.5k", or a sign.
 fn is_badge(text: &str) -> bool {
     !text.trim().trim_end_matches(['k', 'K']).chars().any(char::is_alphabetic)
@@ -183,7 +188,12 @@ impl View {
         let text = self.text(thing);
         let counted =
             text.split_once(' ').filter(|(count, _)| is_badge(count) && self.roles[thing.node] != Role::Plain);
-        let shorter = counted.map(|(_, name)| name).into_iter().chain(text.lines().find(|line| !is_badge(line)));
+        let shorter = counted
+            .map(|(_, name)| name)
+            .into_iter()
+            .chain(text.lines().find(|line| !is_badge(line) && !is_initials(line)));
+        let avatar = self.pieces(thing).next().filter(|piece| is_initials(&self.node(*piece).text));
+        let shorter = shorter.chain(avatar.map(|piece| self.text(Thing { node: piece + 1, end: thing.end })));
         shorter.map(str::to_owned).chain(self.uncounted_names(thing)).collect()
     }
 

@@ -16,7 +16,10 @@ impl View {
         let labels = self.referred(field, ":labels").into_iter().map(|label| self.text(self.thing(label)));
         names.extend(labels.filter_map(|label| label.lines().next()).map(str::to_owned));
         if !node.has(":label") {
-            names.extend(self.label_nearby(field));
+            let in_grid = self.record_around(self.thing(field)).is_some_and(|(list, _)| list.columns.len() > 2);
+            let column =
+                self.column_of(self.thing(field)).filter(|_| in_grid).map(|heading| self.text(heading).to_owned());
+            names.extend(column.filter(|name| !name.is_empty()).or_else(|| self.label_nearby(field)));
             // A drop-down with no label shows its own name until something is chosen.
             let face = self.text(self.thing(field)).lines().next().filter(|_| self.role(field) == Role::Picker);
             names.extend(face.map(str::to_owned));

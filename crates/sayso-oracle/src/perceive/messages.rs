@@ -31,6 +31,20 @@ impl View {
             && !self.controls(thing).any(|inner| self.role(inner).is_field())
     }
 
+    /// Whether a node is one part of a record that is not being edited, such as a red date or a green status.
+    fn is_in_data(&self, node: usize) -> bool {
+        let thing = self.thing(node);
+        let lists = self.lists.iter().filter(|list| list.whole.holds(thing) && !self.is_page_part(list));
+        let mut records = lists.flat_map(|list| &list.records).filter(|record| record.holds(thing));
+        records.any(|record| {
+            self.text(*record) != self.text(thing)
+                && !self
+                    .controls(*record)
+                    .any(|inner| matches!(self.role(inner), Role::Textbox | Role::Select | Role::Picker))
+                && !self.lineage(record.node).any(|outer| self.is_a(outer, &["form"], &[]))
+        })
+    }
+
     pub(crate) fn messages(&self) -> &[Thing] {
         self.messages.get_or_init(|| {
             let screen = self.snapshot.viewport;
@@ -42,9 +56,7 @@ impl View {
                     !element.is(flag::INLINE)
                         && (self.hints_at(node, "message")
                             || self.hints_at(node, "tone") && element.is(flag::FILLED | flag::BORDERED))
-                        && self
-                            .record_around(self.thing(node))
-                            .is_none_or(|(_, record)| self.text(record) == self.text(self.thing(node)))
+                        && !self.is_in_data(node)
                 };
                 self.is_a(node, &["output"], &["alert", "status"])
                     || is_live
@@ -67,19 +79,18 @@ impl View {
     }
 
     pub(crate) fn errors(&self) -> Vec<Thing> {
+        self.errors.get_or_init(|| self.find_errors()).clone()
+    }
+
+    fn find_errors(&self) -> Vec<Thing> {
         let invalid = self.controls(self.page()).filter(|field| self.node(*field).attribute("aria-invalid") == "true");
         let described: Vec<usize> = invalid.flat_map(|field| self.referred(field, ":description")).collect();
         let is_error = |node: usize| {
-            let is_red_line = self.node(node).is(flag::RED)
-                && self.node(node).has(":font")
-                && self.record_around(self.thing(node)).is_none_or(|(_, record)| {
-                    self.text(record) == self.text(self.thing(node))
-                        || self.controls(record).any(|inner| self.role(inner) == Role::Textbox)
-                });
+            let is_red_line = self.node(node).is(flag::RED) && self.node(node).has(":font") && !self.is_in_data(node);
             self.node(node).tag == tag::COMPLAINT
                 || described.contains(&node)
                 || is_red_line
-                || self.hints_at(node, "error")
+                || self.hints_at(node, "error") && !self.is_in_data(node)
         };
         outermost(self.elements(self.page(), |node| is_error(node) && self.could_be_message(node)))
     }

@@ -5,6 +5,8 @@
 mod controls;
 mod extras;
 mod fields;
+mod grids;
+mod main_list;
 mod messages;
 mod pairs;
 mod panes;
@@ -78,6 +80,9 @@ pub struct View {
     filled: Transcript,
     regions: OnceCell<regions::Regions>,
     messages: OnceCell<Vec<Thing>>,
+    errors: OnceCell<Vec<Thing>>,
+    headings: OnceCell<Vec<(Thing, u32)>>,
+    main_headings: OnceCell<Vec<Thing>>,
     lists: Vec<List>,
     /// The kinds of list seen so far in this scenario, so that one is still known with one record or none.
     patterns: Vec<shapes::Pattern>,
@@ -108,6 +113,9 @@ impl View {
             filled: Transcript::default(),
             regions: OnceCell::new(),
             messages: OnceCell::new(),
+            errors: OnceCell::new(),
+            headings: OnceCell::new(),
+            main_headings: OnceCell::new(),
             lists: Vec::new(),
             patterns: earlier.map(|view| view.patterns.clone()).unwrap_or_default(),
         };
@@ -191,8 +199,12 @@ impl View {
     pub(crate) fn hints_at(&self, node: usize, kind: &str) -> bool {
         let (node, wanted) = (self.node(node), hints(kind));
         // A utility class such as `has-error` or `hover:text-info` is about something else than its element.
-        let own =
-            |name: &&str| !name.contains(':') && !["has-", "with-", "no-"].iter().any(|start| name.starts_with(start));
+        let own = |name: &&str| {
+            !name.contains(':')
+                && !["has-", "with-", "no-", "text-", "bg-", "border-", "ring-", "shadow-", "items-", "btn-", "badge-"]
+                    .iter()
+                    .any(|start| name.starts_with(start))
+        };
         let mut names = node.attribute("class").split(' ').chain([node.attribute("id")]).filter(own);
         names.any(|name| identifier_words(name).iter().any(|word| wanted.contains(&word.as_str())))
     }

@@ -80,11 +80,15 @@ impl View {
         value.filter(|value| value.len() <= LONGEST_VALUE).map(|value| Pair { value, is_doubtful })
     }
 
-    /// Whether the label's neighbour in `holder` is a definition or cell with nothing in it.
+    /// Whether a label's `holder` is followed, up to the next label, only by empty definitions or cells.
     fn has_blank_value(&self, holder: Thing, label: usize) -> bool {
-        let next = self.siblings(holder.end, self.ends[self.node(holder.node).parent]).next();
+        let is_value =
+            |next: &usize| self.is_a(*next, &["dd", "td"], &[]) && !self.text(self.thing(*next)).ends_with(':');
+        let mut values =
+            self.siblings(holder.end, self.ends[self.node(holder.node).parent]).take_while(is_value).peekable();
         holder.has(label)
-            && next.is_some_and(|next| self.node(next).tag == "dd" && self.filled_text(self.thing(next)).is_empty())
+            && values.peek().is_some()
+            && values.all(|value| self.filled_text(self.thing(value)).is_empty())
     }
 
     /// Where the value that starts at `start` ends: with its own box if it has one, or else with its line.

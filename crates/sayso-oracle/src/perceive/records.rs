@@ -1,13 +1,10 @@
-//! Records: the rows of tables, the items of lists and the cards of grids, and which [`List`] a page is about.
+//! Records: the rows of tables, the items of lists and the cards of grids, each in its [`List`].
 
 use sayso_core::snapshot::flag;
-use sayso_core::step::Kind;
-use sayso_core::words::is_currency_sign;
+use sayso_core::words::{is_currency_sign, tokens};
 
+use super::controls::is_initials;
 use super::{Role, Thing, View, outermost};
-
-/// A second list that weighs this much of the first leaves it in doubt which one is meant.
-const RIVAL: f64 = 0.85;
 
 pub(crate) struct List {
     pub whole: Thing,
@@ -15,14 +12,16 @@ pub(crate) struct List {
     pub records: Vec<Thing>,
     /// The column headings.
     pub columns: Vec<Thing>,
-    origin: Origin,
+    pub(super) origin: Origin,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Origin {
+pub(super) enum Origin {
     Table,
     Declared,
     Repeated,
+    /// Its records are only headed groups of cards, such as the columns of a board.
+    Groups,
 }
 
 impl View {
@@ -55,8 +54,14 @@ impl View {
             }
         }
         self.flatten_grids();
+        self.ungroup();
         let mut lists = std::mem::take(&mut self.lists);
-        lists.iter_mut().for_each(|list| self.sort_as_drawn(&mut list.records));
+        for list in &mut lists {
+            self.sort_as_drawn(&mut list.records);
+            if matches!(list.records[..], [only] if self.is_placeholder(only)) {
+                list.records.clear();
+            }
+        }
         self.lists = lists;
     }
 
@@ -75,6 +80,9 @@ impl View {
         let rows = outermost(self.elements(whole, |node| self.is_a(node, &["tr"], &["row"])));
         let widest = rows.iter().map(|row| self.cells(*row).len()).max().unwrap_or(0);
         let mut list = List { whole, records: Vec::new(), columns: Vec::new(), origin: Origin::Table };
+        let has_row_headings = rows
+            .get(1)
+            .is_some_and(|row| self.cells(*row).first().is_some_and(|cell| self.is_a(cell.node, &["th"], &[])));
         for row in rows {
             let cells = self.cells(row);
             let is_in = |tag: &str| {
@@ -89,7 +97,7 @@ impl View {
                     && !is_blank
                     && cells.iter().all(is_heading)
                     && !self.text(row).contains(is_currency_sign)
-                    && (cells.len() != 2 || !self.text(cells[1]).is_empty())
+                    && !(has_row_headings && cells.len() == 2 && self.text(cells[1]).is_empty())
             {
                 list.columns.extend(cells.into_iter().filter(|_| !spans_table));
             } else if !(is_in("tfoot") || spans_table || is_blank) {
@@ -222,31 +230,15 @@ impl View {
         self.as_heading_row(self.thing(before)).filter(|columns| is_close && self.cells(first).len() >= columns.len())
     }
 
-    /// A grid is often cut into rows of cards. The cards are the records.
-    fn flatten_grids(&mut self) {
-        let mut lists = std::mem::take(&mut self.lists);
-        for outer in (0..lists.len()).rev().filter(|_| lists.len() < 500).collect::<Vec<_>>() {
-            let cards_in = |row: &Thing| {
-                let inner = lists[outer + 1..]
-                    .iter()
-                    .find(|inner| row.holds(inner.whole) && self.filled_text(inner.whole) == self.filled_text(*row))?;
-                let is_card = |card: &Thing| {
-                    self.rect(*card).height >= 80.0 && self.rect(*card).width < self.rect(*row).width * 0.55
-                };
-                (inner.origin == Origin::Repeated && inner.records.iter().all(is_card)).then(|| inner.records.clone())
-            };
-            let rows: Vec<Option<Vec<Thing>>> = lists[outer].records.iter().map(cards_in).collect();
-            // The last row may have one card, which is no list by itself.
-            if lists[outer].origin == Origin::Repeated
-                && rows.len() >= 2
-                && rows[..rows.len() - 1].iter().all(Option::is_some)
-            {
-                let cards =
-                    rows.into_iter().zip(&lists[outer].records).flat_map(|(cards, row)| cards.unwrap_or(vec![*row]));
-                lists[outer].records = cards.collect();
-            }
-        }
-        self.lists = lists;
+    /// "No orders yet" stands where records would, and is none.
+    pub(crate) fn is_placeholder(&self, record: Thing) -> bool {
+        let words = tokens(self.text(record));
+        let says_none = words.len() >= 2
+            && (["no", "nothing"].contains(&words[0].as_str()) || words.last().is_some_and(|word| word == "empty"));
+        says_none
+            && self.pieces(record).count() <= 2
+            && !self.text(record).contains(|letter: char| letter.is_ascii_digit())
+            && self.controls(record).all(|node| self.role(node) == Role::Link)
     }
 
     /// Style sheets and recycled rows can draw records in another order than the document's.
@@ -265,106 +257,6 @@ impl View {
     pub(crate) fn record_around(&self, thing: Thing) -> Option<(&List, Thing)> {
         let mut around = self.lists.iter().rev().filter(|list| list.whole.holds(thing));
         around.find_map(|list| list.records.iter().find(|record| record.holds(thing)).map(|record| (list, *record)))
-    }
-
-    /// Whether a list only offers ways to go or things to do, each in a word or two, side by side or in the furniture.
-    pub(crate) fn is_menu_bar(&self, list: &List) -> bool {
-        let is_one_control = |record: &Thing| {
-            self.pieces(*record).count() <= 2
-                && self.controls(*record).any(|node| self.text(self.thing(node)) == self.text(*record))
-        };
-        let side_by_side = list.records.len() >= 2
-            && self.rect(list.records[0]).gap(self.rect(list.records[1])).1 == 0.0
-            && self.rect(list.whole).height < self.rect(list.records[0]).height * 1.9;
-        let is_flat = side_by_side && self.rect(list.whole).height < 70.0;
-        list.origin != Origin::Table
-            && (is_flat || list.records.iter().all(is_one_control) && self.hints_at(list.whole.node, "navigation"))
-    }
-
-    /// How much a list looks like what `scope` is about.
-    fn weight(&self, list: &List, scope: Thing) -> f64 {
-        let is_elsewhere = self.furniture_around(list.whole).is_some_and(|(_, region)| {
-            !region.holds(scope) && !self.rect(region).area().gt(&(self.rect(scope).area() * 0.7))
-        });
-        let is_nested = |outer: &List| {
-            scope.holds(outer.whole)
-                && if outer.origin == Origin::Repeated {
-                    list.origin == Origin::Repeated && !self.is_page_part(outer)
-                } else {
-                    outer.records.len() >= 2
-                }
-                && outer.records.iter().any(|record| record.holds(list.whole))
-        };
-        if is_elsewhere
-            || scope == self.page() && self.is_menu_bar(list)
-            || list.records.is_empty() && list.columns.is_empty() && list.origin == Origin::Table
-        {
-            return 0.0;
-        }
-        // Height counts for less than width, so that a list is not outweighed merely because it is short.
-        let rect = list.records.iter().fold(self.rect(list.whole), |all, record| all.union(self.rect(*record)));
-        let height: f64 =
-            list.records.iter().map(|record| self.rect(*record).area()).sum::<f64>() / rect.width.max(1.0);
-        let count = list.records.len() as f64;
-        let kind = match list.origin {
-            _ if !list.columns.is_empty() => 4.0,
-            Origin::Declared if list.records.is_empty() => 0.3,
-            Origin::Table | Origin::Declared => 2.0,
-            Origin::Repeated if self.is_page_part(list) => 0.1,
-            Origin::Repeated => (0.6 + 0.3 * count).min(2.0),
-        };
-        let is_pair =
-            |record: &Thing| self.cells(*record).first().is_some_and(|cell| self.is_a(cell.node, &["th"], &[]));
-        let is_facts = list.origin == Origin::Table && list.columns.is_empty() && list.records.iter().all(is_pair);
-        let is_minor = is_facts || self.is_menu_bar(list) || self.lists.iter().any(is_nested);
-        rect.width * (height + 20.0).sqrt() * kind * if is_minor { 0.2 } else { 1.0 }
-    }
-
-    /// The few large parts of a page can be built alike too. One of them then holds the real list, or a main heading.
-    pub(crate) fn is_page_part(&self, list: &List) -> bool {
-        let heights = list.records.iter().map(|record| self.rect(*record).height);
-        let uneven = heights.clone().fold(0.0, f64::max) > heights.fold(f64::MAX, f64::min) * 2.5;
-        let has_structure = |record: &Thing| record.nodes().any(|node| self.is_a(node, &["h1", "table"], &[]));
-        list.origin == Origin::Repeated && (list.records.len() <= 3 && uneven || list.records.iter().any(has_structure))
-    }
-
-    /// The list that `scope` is about; more than one if they weigh the same.
-    pub(crate) fn main_lists(&self, scope: Thing) -> Vec<&List> {
-        if let Some(own) = self.lists.iter().find(|list| list.whole == scope && list.origin != Origin::Repeated) {
-            return vec![own];
-        }
-        let is_inside = |list: &&List| {
-            scope.holds(list.whole)
-                || !list.records.is_empty()
-                    && list.records.iter().all(|record| scope.holds(*record) && *record != scope)
-        };
-        let mut weighed: Vec<(f64, &List)> =
-            self.lists.iter().filter(is_inside).map(|list| (self.weight(list, scope), list)).collect();
-        weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let Some((best, first)) = weighed.first().copied().filter(|(weight, _)| *weight > 0.0) else {
-            return Vec::new();
-        };
-        let is_rival =
-            |list: &List| std::ptr::eq(list, first) || !list.whole.holds(first.whole) && !first.whole.holds(list.whole);
-        weighed
-            .into_iter()
-            .filter(|(weight, list)| *weight >= best * RIVAL && is_rival(list))
-            .map(|(_, list)| list)
-            .collect()
-    }
-
-    /// Boxes that look like a record though they stand alone.
-    pub(crate) fn lone_records(&self, scope: Thing) -> Vec<Thing> {
-        let is_card = |node: usize| {
-            !self.node(node).is(flag::INLINE)
-                && self.role(node) == Role::Plain
-                && (self.is_a(node, &["article"], &["article"]) || self.hints_at(node, "record"))
-        };
-        let is_free = |card: &Thing| {
-            self.pieces(*card).count() >= 2
-                && self.furniture_around(*card).is_none_or(|(kind, _)| kind == Kind::Sidebar)
-        };
-        outermost(self.elements(scope, is_card).into_iter().filter(is_free).collect())
     }
 
     /// The heading of the column that a thing stands in.
@@ -409,7 +301,9 @@ impl View {
         .copied();
         let holder = heading.or(cell).unwrap_or(record);
         let pieces: Vec<Thing> = self.pieces(holder).map(|piece| self.thing(piece)).filter(has_words).collect();
-        let wordy = pieces.iter().filter(|piece| self.filled_text(**piece).chars().any(char::is_alphabetic));
+        let wordy = pieces.iter().filter(|piece| {
+            self.filled_text(**piece).contains(char::is_alphabetic) && !is_initials(self.filled_text(**piece))
+        });
         let Some(best) = wordy.rev().max_by_key(|piece| self.font(**piece)).or(pieces.first()) else {
             return String::new();
         };

@@ -55,6 +55,10 @@ impl View {
 
     /// Each heading with its level.
     pub(crate) fn headings(&self) -> Vec<(Thing, u32)> {
+        self.headings.get_or_init(|| self.find_headings()).clone()
+    }
+
+    fn find_headings(&self) -> Vec<(Thing, u32)> {
         let is_heading = |node: usize| {
             !self.text(self.thing(node)).is_empty()
                 && (self.declared_level(node).is_some() || self.is_drawn_as_heading(node))
@@ -95,7 +99,7 @@ impl View {
     }
 
     pub(crate) fn main_headings(&self) -> Vec<Thing> {
-        self.foremost(self.headings())
+        self.main_headings.get_or_init(|| self.foremost(self.headings())).clone()
     }
 
     /// A title with what follows it, up to the next heading that is at least as prominent.
@@ -108,7 +112,9 @@ impl View {
         let style = |node: usize| (&self.node(node).tag, self.node(node).attribute("class"));
         let is_twin = |node: usize| !style(node).1.is_empty() && style(node) == style(title.node);
         let is_peer = |node: usize| match (level, self.declared_level(node)) {
-            (Some(own), other) => other.is_some_and(|other| other <= own),
+            (Some(own), other) => {
+                other.is_some_and(|other| other < own || other == own && self.font(self.thing(node)) >= font)
+            }
             (None, Some(_)) => true,
             (None, None) => self.is_drawn_as_heading(node) && self.font(self.thing(node)) >= font || is_twin(node),
         };

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use sayso_core::snapshot::flag;
 
-use super::{Role, Thing, View};
+use super::{Role, Thing, View, outermost};
 
 const MAX_PATTERNS: usize = 200;
 
@@ -21,13 +21,27 @@ pub(super) struct Shape {
 pub(super) struct Pattern {
     holder: (String, String),
     record: Shape,
+    of_cards: bool,
 }
 
 impl Shape {
+    /// Classes that differ by a modifier or two still name one component.
+    fn is_styled_like(&self, other: &Self) -> bool {
+        let (own, others): (BTreeSet<&str>, BTreeSet<&str>) =
+            (self.class.split_whitespace().collect(), other.class.split_whitespace().collect());
+        let shared = own.intersection(&others).count();
+        own == others
+            || shared > 0
+                && (shared == own.len().min(others.len())
+                    || shared * 3 >= own.len().max(others.len()) * 2
+                    || own.len().max(others.len()) <= 3
+                        && self.class.split(' ').next() == other.class.split(' ').next())
+    }
+
     fn resembles(&self, other: &Self) -> bool {
         let shared = self.parts.intersection(&other.parts).count() as f64;
         let all = self.parts.union(&other.parts).count() as f64;
-        let needed = match (self.class == other.class, self.class.is_empty() || other.class.is_empty()) {
+        let needed = match (self.is_styled_like(other), self.class.is_empty() || other.class.is_empty()) {
             (true, false) => 0.3,
             (false, false) => 0.75,
             (_, true) => 0.6,
@@ -51,10 +65,6 @@ impl View {
         }
     }
 
-    fn first_class(&self, node: usize) -> String {
-        self.node(node).attribute("class").split_whitespace().next().unwrap_or_default().to_owned()
-    }
-
     fn shape(&self, node: usize) -> Shape {
         let mut parts = BTreeSet::new();
         for inner in self.thing(node).nodes().filter(|inner| self.is_seen(*inner)).take(200) {
@@ -66,12 +76,12 @@ impl View {
                 parts.insert(element.tag.clone());
             }
         }
-        Shape { tag: self.node(node).tag.clone(), class: self.first_class(node), parts }
+        Shape { tag: self.node(node).tag.clone(), class: self.node(node).attribute("class").trim().to_owned(), parts }
     }
 
     /// The records of the undeclared list that `holder` holds, if it holds one, and the pattern to know it by.
     pub(super) fn repeated_children(&self, holder: usize) -> Option<(Vec<Thing>, Pattern)> {
-        let key = (self.node(holder).tag.clone(), self.first_class(holder));
+        let key = (self.node(holder).tag.clone(), self.node(holder).attribute("class").trim().to_owned());
         let known: Vec<&Pattern> =
             self.patterns.iter().filter(|pattern| !key.1.is_empty() && pattern.holder == key).collect();
         let is_candidate = |child: &usize| {
@@ -94,7 +104,7 @@ impl View {
             }
         }
         let is_known = |shape: &Shape| {
-            known.iter().any(|pattern| pattern.record.class == shape.class && pattern.record.resembles(shape))
+            known.iter().any(|pattern| pattern.record.is_styled_like(shape) && pattern.record.resembles(shape))
         };
         let is_list = |(shape, members): &(Shape, Vec<usize>)| {
             (is_list_of_one
@@ -104,7 +114,11 @@ impl View {
         };
         let area = |members: &[usize]| members.iter().map(|member| self.boxes[*member].area()).sum::<f64>();
         let (record, members) = groups.into_iter().filter(is_list).max_by(|a, b| area(&a.1).total_cmp(&area(&b.1)))?;
-        Some((members.into_iter().map(|member| self.thing(member)).collect(), Pattern { holder: key, record }))
+        let of_cards = self.is_card(self.thing(members[0]));
+        Some((
+            members.into_iter().map(|member| self.thing(member)).collect(),
+            Pattern { holder: key, record, of_cards },
+        ))
     }
 
     /// Records stand in a column, or as cards of one width in a grid. Boxes of one line side by side are cells.
@@ -152,11 +166,50 @@ impl View {
         differently_named && members.iter().all(|member| self.text(self.thing(*member)).lines().count() <= 3)
             || members.iter().all(is_labelled_field) && members.iter().all(|member| fields(*member).len() == 1)
             || members.iter().any(is_text_tag)
-            || members.len() <= 2 && members.iter().all(is_bare) && self.first_class(members[0]).is_empty()
+            || members.len() <= 2 && members.iter().all(is_bare) && self.node(members[0]).attribute("class").is_empty()
+    }
+
+    /// A box with an outline or a background of its own, and more than one thing to say.
+    pub(crate) fn is_card(&self, thing: Thing) -> bool {
+        let is_drawn = |node: usize| {
+            self.node(node).is(flag::BORDERED | flag::FILLED)
+                && self.boxes[node].area() >= self.rect(thing).area() * 0.7
+        };
+        self.filled_text(thing).contains('\n') && thing.nodes().take(4).any(is_drawn)
+    }
+
+    /// The cards in `scope` that are built like `model`.
+    pub(super) fn cards_like(&self, model: usize, scope: Thing) -> Vec<Thing> {
+        self.cards_shaped(&[&self.shape(model)], scope)
+    }
+
+    /// The cards in `scope` that are built like the records of a list seen here or earlier.
+    pub(crate) fn familiar_cards(&self, scope: Thing) -> Vec<Thing> {
+        self.cards_shaped(
+            &self.patterns.iter().filter(|pattern| pattern.of_cards).map(|pattern| &pattern.record).collect::<Vec<_>>(),
+            scope,
+        )
+    }
+
+    fn cards_shaped(&self, models: &[&Shape], scope: Thing) -> Vec<Thing> {
+        let fits = |node: usize| {
+            let shape = self.shape(node);
+            models.iter().any(|model| {
+                model.is_styled_like(&shape)
+                    && model.resembles(&shape)
+                    && model.parts.intersection(&shape.parts).count() * 3
+                        >= model.parts.len().max(shape.parts.len()) * 2
+            })
+        };
+        let inside = Thing { node: scope.node + 1, end: scope.end };
+        outermost(self.elements(inside, |node| !models.is_empty() && self.is_card(self.thing(node)) && fits(node)))
     }
 
     pub(super) fn remember(&mut self, pattern: Pattern) {
-        if !pattern.holder.1.is_empty() && self.patterns.len() < MAX_PATTERNS && !self.patterns.contains(&pattern) {
+        if (pattern.of_cards || !pattern.holder.1.is_empty())
+            && self.patterns.len() < MAX_PATTERNS
+            && !self.patterns.contains(&pattern)
+        {
             self.patterns.push(pattern);
         }
     }

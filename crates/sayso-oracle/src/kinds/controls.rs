@@ -1,0 +1,154 @@
+//! Finds controls by kind, name and icon.
+
+use sayso_core::snapshot::flag;
+use sayso_core::step::Kind;
+use sayso_core::words::{stem, tokens};
+
+use super::by_name;
+use crate::find::{Candidates, Rank, best};
+use crate::lexicon::identifier_words;
+use crate::naming::{Fit, Style, Wanted};
+use crate::oracle::Oracle;
+use crate::perceive::{List, Role, Thing, innermost};
+
+/// How far a control is from being of a kind, if it can pass for one at all.
+fn distance(kind: Kind, role: Role) -> Option<u8> {
+    match (kind, role) {
+        (Kind::Button, Role::Button)
+        | (Kind::Link, Role::Link)
+        | (Kind::Tab, Role::Tab)
+        | (Kind::Option, Role::Option) => Some(0),
+        (Kind::Checkbox, Role::Checkbox)
+        | (Kind::Radio, Role::Radio)
+        | (Kind::Field, Role::Textbox | Role::Select | Role::Picker) => Some(0),
+        (Kind::Field, Role::File | Role::Checkbox | Role::Radio) => Some(0),
+        (Kind::Control, Role::Button | Role::Link | Role::Tab | Role::Option | Role::Clickable) => Some(0),
+        (Kind::Control, _) | (Kind::Option, Role::Radio | Role::Checkbox) => Some(1),
+        (
+            Kind::Button | Kind::Link | Kind::Tab | Kind::Option,
+            Role::Button | Role::Link | Role::Tab | Role::Option | Role::Clickable,
+        ) => Some(1),
+        (Kind::Button, Role::Picker | Role::File) => Some(2),
+        _ => None,
+    }
+}
+
+impl Oracle<'_> {
+    pub(super) fn controls(&self, kind: Kind, wanted: Option<&Wanted>, scopes: &[Thing], narrowed: bool) -> Candidates {
+        let view = self.view;
+        let is_listed = |node: usize| view.node(node).tag == "option" && view.is_seen(view.node(node).parent);
+        let of_kind = |node: usize| {
+            let distance = distance(kind, view.role(node)).filter(|_| {
+                view.is_offered(node) || kind == Kind::Option && is_listed(node) && scopes != [view.page()]
+            })?;
+            (wanted.is_some() || narrowed || distance <= 1)
+                .then(|| (view.thing(node), Rank { fit: Fit::Exact, distance }))
+        };
+        let all: Candidates = scopes.iter().flat_map(|scope| scope.nodes()).filter_map(of_kind).collect();
+        let Some(wanted) = wanted else { return all };
+        if wanted.style == Style::Icon {
+            return by_name(all, Some(wanted), |wanted, thing| self.shows_icon(wanted, thing));
+        }
+        let subjects: Vec<String> = view
+            .main_headings()
+            .into_iter()
+            .flat_map(|heading| tokens(view.text(heading)))
+            .map(|word| stem(&word))
+            .collect();
+        let may_reword = !self.memory.spec_quotes(&wanted.text);
+        let mut found =
+            by_name(all, Some(wanted), |wanted, thing| self.is_control_called(wanted, thing, &subjects, may_reword));
+        // Plain text may take clicks in a way that nothing reveals; a heading or a label does not.
+        if kind == Kind::Control && found.iter().all(|(_, rank)| rank.fit >= Fit::Reworded) {
+            let is_idle = |thing: &Thing| {
+                view.lineage(thing.node).any(|outer| {
+                    view.is_a(outer, &["h1", "h2", "h3", "h4", "h5", "h6", "p", "legend", "label"], &["heading"])
+                        || !matches!(view.role(outer), Role::Plain | Role::Clickable)
+                })
+            };
+            let texts = self
+                .texts(Some(wanted), scopes)
+                .into_iter()
+                .filter(|(thing, rank)| rank.fit == Fit::Exact && !is_idle(thing));
+            found.extend(texts.map(|(thing, _)| (thing, Rank { fit: Fit::Short, distance: 9 })));
+        }
+        if kind == Kind::Field && found.is_empty() {
+            let labels = self.texts(Some(wanted), scopes).into_iter().filter(|(_, rank)| rank.fit == Fit::Exact);
+            let only_editor = |(section, rank): (Thing, Rank)| {
+                let editors: Vec<usize> = view
+                    .controls(section)
+                    .filter(|node| view.node(*node).tag == "textarea" || view.node(*node).is(flag::EDITABLE))
+                    .collect();
+                matches!((&editors[..], rank.distance), ([_], 0)).then(|| view.thing(editors[0]))
+            };
+            let editors = self.sections(Some(wanted), scopes).into_iter().filter_map(only_editor);
+            found.extend(
+                labels
+                    .filter_map(|(label, _)| view.box_after(label))
+                    .chain(editors)
+                    .map(|thing| (thing, Rank { fit: Fit::Short, distance: 9 })),
+            );
+        }
+        let inner = innermost(best(&found));
+        let rank = found.iter().map(|(_, rank)| *rank).min();
+        found.retain(|(thing, own)| Some(*own) != rank || inner.contains(thing));
+        found
+    }
+
+    fn is_control_called(&self, wanted: &Wanted, thing: Thing, subjects: &[String], may_reword: bool) -> Option<Fit> {
+        let view = self.view;
+        let role = view.role(thing.node);
+        let mut names = view.names(thing.node);
+        names.extend(self.memory.tooltips.get(&view.node(thing.node).handle).cloned());
+        // A count beside a name does not make it a worse match: "Inbox 3" and "Inbox" are rivals.
+        names.extend(view.uncounted_names(thing).into_iter().filter(|_| !role.is_field()));
+        let fit = wanted
+            .fit(&names, || if role.is_field() { view.spare_field_names(thing.node) } else { view.short_names(thing) });
+        if fit.is_some_and(|fit| fit < Fit::Equivalent) {
+            return fit;
+        }
+        // An option or a record's title is data, and data has no synonyms.
+        let is_stand_in = || !self.is_data(thing) && !self.stood_beside(wanted, &view.name(thing.node));
+        let own_subjects = if role == Role::Button { subjects } else { &[] };
+        let is_pictured = || names.is_empty() && !role.is_field() && wanted.is_pictured_by(&view.icon_words(thing));
+        if names.iter().any(|name| wanted.is_equivalent(name, own_subjects)) && is_stand_in() || is_pictured() {
+            Some(Fit::Equivalent)
+        } else if may_reword && names.iter().any(|name| wanted.is_reworded(name, subjects)) && is_stand_in() {
+            Some(Fit::Reworded)
+        } else {
+            fit
+        }
+    }
+
+    /// Whether a control is named after a piece of the app's data, and not after what it does.
+    pub(crate) fn is_data(&self, thing: Thing) -> bool {
+        let (view, role) = (self.view, self.view.role(thing.node));
+        let is_title = |(list, record): (&List, Thing)| {
+            !view.is_menu_bar(list)
+                && view.furniture_around(record).is_none()
+                && view.title_of(record) == view.name(thing.node)
+        };
+        view.is_a(thing.node, &["option"], &["option"])
+            || role != Role::Button && !role.is_field() && view.record_around(thing).is_some_and(is_title)
+    }
+
+    /// Whether a control called `other` was ever on a page together with the wanted one, and so is not it.
+    pub(crate) fn stood_beside(&self, wanted: &Wanted, other: &str) -> bool {
+        self.memory.history.iter().map(AsRef::as_ref).chain([self.view]).any(|view| {
+            let names: Vec<String> = view.controls(view.page()).map(|node| view.name(node)).collect();
+            names.iter().any(|name| name == other) && names.iter().any(|name| wanted.is(name))
+        })
+    }
+
+    fn shows_icon(&self, wanted: &Wanted, thing: Thing) -> Option<Fit> {
+        let view = self.view;
+        let is_bare = view.text(thing).chars().filter(|letter| letter.is_alphanumeric()).count() <= 1;
+        let pictures = view.icon_words(thing);
+        if pictures.iter().any(|word| wanted.words.first() == Some(word)) && wanted.is_pictured_by(&pictures) {
+            Some(if is_bare { Fit::Exact } else { Fit::Short })
+        } else {
+            let by_name = || is_bare && wanted.is_pictured_by(&identifier_words(&view.names(thing.node).join(" ")));
+            (wanted.is_pictured_by(&pictures) || by_name()).then_some(Fit::Equivalent)
+        }
+    }
+}

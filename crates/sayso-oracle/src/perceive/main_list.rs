@@ -1,0 +1,130 @@
+//! Which of the lists in a page or a section is the one that it is about.
+
+use sayso_core::snapshot::flag;
+use sayso_core::step::Kind;
+
+use super::records::{List, Origin};
+use super::{Role, Thing, View, outermost};
+
+/// A second list that weighs this much of the first leaves it in doubt which one is meant.
+const RIVAL: f64 = 0.85;
+
+impl View {
+    /// Whether a list only offers ways to go or things to do, each in a word or two, side by side or in the furniture.
+    pub(crate) fn is_menu_bar(&self, list: &List) -> bool {
+        let is_one_control = |record: &Thing| {
+            self.pieces(*record).count() <= 2
+                && self.controls(*record).any(|node| self.text(self.thing(node)) == self.text(*record))
+        };
+        let side_by_side = list.records.len() >= 2
+            && self.rect(list.records[0]).gap(self.rect(list.records[1])).1 == 0.0
+            && self.rect(list.whole).height < self.rect(list.records[0]).height * 1.9;
+        let is_flat = side_by_side && self.rect(list.whole).height < 70.0;
+        list.origin != Origin::Table
+            && (is_flat || list.records.iter().all(is_one_control) && self.hints_at(list.whole.node, "navigation"))
+    }
+
+    /// How much a list looks like what `scope` is about.
+    fn weight(&self, list: &List, scope: Thing) -> f64 {
+        let is_elsewhere = self.furniture_around(list.whole).is_some_and(|(_, region)| {
+            !region.holds(scope) && !self.rect(region).area().gt(&(self.rect(scope).area() * 0.7))
+        });
+        let is_nested = |outer: &List| {
+            scope.holds(outer.whole)
+                && if matches!(outer.origin, Origin::Repeated | Origin::Groups) {
+                    list.origin == Origin::Repeated && !self.is_page_part(outer)
+                } else {
+                    outer.records.len() >= 2
+                }
+                && outer.records.iter().any(|record| record.holds(list.whole))
+        };
+        if is_elsewhere
+            || scope == self.page() && self.is_menu_bar(list)
+            || list.records.is_empty() && list.columns.is_empty() && list.origin == Origin::Table
+        {
+            return 0.0;
+        }
+        // Height counts for less than width, so that a list is not outweighed merely because it is short.
+        let rect = list.records.iter().fold(self.rect(list.whole), |all, record| all.union(self.rect(*record)));
+        let height: f64 =
+            list.records.iter().map(|record| self.rect(*record).area()).sum::<f64>() / rect.width.max(1.0);
+        let count = list.records.len() as f64;
+        let kind = match list.origin {
+            _ if !list.columns.is_empty() => 4.0,
+            Origin::Declared if list.records.is_empty() => 0.3,
+            Origin::Table | Origin::Declared => 2.0,
+            Origin::Groups => 0.1,
+            Origin::Repeated if self.is_page_part(list) => 0.1,
+            Origin::Repeated => (0.6 + 0.3 * count).min(2.0),
+        };
+        let is_pair =
+            |record: &Thing| self.cells(*record).first().is_some_and(|cell| self.is_a(cell.node, &["th"], &[]));
+        let is_facts = list.origin == Origin::Table && list.columns.is_empty() && list.records.iter().all(is_pair);
+        let is_minor = is_facts || self.is_menu_bar(list) || self.lists.iter().any(is_nested);
+        rect.width * (height + 20.0).sqrt() * kind * if is_minor { 0.2 } else { 1.0 }
+    }
+
+    /// The few large parts of a page can be built alike too. One of them then holds the real list, or a main heading.
+    pub(crate) fn is_page_part(&self, list: &List) -> bool {
+        let heights = list.records.iter().map(|record| self.rect(*record).height);
+        let uneven = heights.clone().fold(0.0, f64::max) > heights.fold(f64::MAX, f64::min) * 2.5;
+        let is_section =
+            |record: &Thing| self.is_a(record.node, &["section", "fieldset"], &[]) && !self.is_card(*record);
+        let are_sections = || {
+            list.records.iter().all(is_section)
+                && list.whole.nodes().any(|node| self.is_a(node, &["table", "ul", "ol"], &[]))
+        };
+        let has_structure = |record: &Thing| record.nodes().any(|node| self.is_a(node, &["h1", "table"], &[]));
+        list.origin == Origin::Groups
+            || list.origin == Origin::Repeated
+                && (list.records.len() <= 3 && uneven || are_sections() || list.records.iter().any(has_structure))
+    }
+
+    /// The list that `scope` is about; more than one if they weigh the same.
+    pub(crate) fn main_lists(&self, scope: Thing) -> Vec<&List> {
+        if let Some(own) = self
+            .lists
+            .iter()
+            .find(|list| list.whole == scope && matches!(list.origin, Origin::Table | Origin::Declared))
+        {
+            return vec![own];
+        }
+        let is_inside = |list: &&List| {
+            scope.holds(list.whole)
+                || !list.records.is_empty()
+                    && list.records.iter().all(|record| scope.holds(*record) && *record != scope)
+        };
+        // The lines of a card that stands alone are not the scope's list.
+        let cards = self.familiar_cards(scope);
+        let is_inside = |list: &&List| {
+            is_inside(list) && !(list.origin == Origin::Repeated && cards.iter().any(|card| card.holds(list.whole)))
+        };
+        let mut weighed: Vec<(f64, &List)> =
+            self.lists.iter().filter(is_inside).map(|list| (self.weight(list, scope), list)).collect();
+        weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let Some((best, first)) = weighed.first().copied().filter(|(weight, _)| *weight > 0.0) else {
+            return Vec::new();
+        };
+        let is_rival =
+            |list: &List| std::ptr::eq(list, first) || !list.whole.holds(first.whole) && !first.whole.holds(list.whole);
+        weighed
+            .into_iter()
+            .filter(|(weight, list)| *weight >= best * RIVAL && is_rival(list))
+            .map(|(_, list)| list)
+            .collect()
+    }
+
+    /// Boxes that look like a record though they stand alone.
+    pub(crate) fn lone_records(&self, scope: Thing) -> Vec<Thing> {
+        let is_card = |node: usize| {
+            !self.node(node).is(flag::INLINE)
+                && self.role(node) == Role::Plain
+                && (self.is_a(node, &["article"], &["article"]) || self.hints_at(node, "record"))
+        };
+        let is_free = |card: &Thing| {
+            self.pieces(*card).count() >= 2
+                && self.furniture_around(*card).is_none_or(|(kind, _)| kind == Kind::Sidebar)
+        };
+        outermost(self.elements(scope, is_card).into_iter().filter(is_free).collect())
+    }
+}
