@@ -84,12 +84,14 @@ impl Session {
             let shows_frame =
                 ["iframe", "frame"].contains(&node.tag.as_str()) && !node.is(flag::UNSEEN) && node.rect.area() > 4.0;
             let (handle, at) = (node.handle, node.rect);
+            node.flags |= if shows_frame { flag::BROKEN } else { 0 };
             snapshot.nodes.push(node);
             if shows_frame
                 && depth < MAX_FRAME_DEPTH
                 && let Some(inner) = self.document_behind(handle).await?
                 && let Some(framed) = Box::pin(self.read(&inner, selectors, depth + 1)).await?
             {
+                snapshot.nodes[index].flags &= !flag::BROKEN;
                 self.holders.insert(inner.number, handle);
                 snapshot.origins.extend(framed.origins);
                 snapshot.nodes.extend(framed.nodes.into_iter().enumerate().map(|(position, mut node)| {

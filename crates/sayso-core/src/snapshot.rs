@@ -99,7 +99,7 @@ pub mod flag {
     pub const BORDERED: u32 = 1 << 13;
     /// Its text is struck through.
     pub const STRUCK: u32 = 1 << 14;
-    /// A picture that could not be loaded.
+    /// A picture that could not be loaded, or a frame that could not be read.
     pub const BROKEN: u32 = 1 << 15;
     /// Something else lies over its middle.
     pub const COVERED: u32 = 1 << 16;

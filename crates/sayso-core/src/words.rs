@@ -89,7 +89,12 @@ pub fn find_phrase(words: &[String], phrase: &[String]) -> Option<usize> {
 pub fn stem(token: &str) -> String {
     static ENGLISH: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
     let plain = token.chars().all(|letter| letter.is_alphabetic() || letter == '\'');
-    if plain { ENGLISH.stem(token).into_owned() } else { token.to_owned() }
+    match token {
+        // The stemmer takes the second "d" for a doubled one, as in "padded".
+        "added" | "adding" => "add".to_owned(),
+        _ if plain => ENGLISH.stem(token).into_owned(),
+        _ => token.to_owned(),
+    }
 }
 
 /// Whether a token is an article, auxiliary, pronoun or the like. Negations are not.

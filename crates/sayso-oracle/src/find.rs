@@ -112,17 +112,18 @@ impl Oracle<'_> {
                 Ok(kept)
             }
             Set::Nth(ordinal, inner) => {
-                let members = best(&self.candidates(
+                let candidates = self.candidates(
                     inner,
                     scopes,
                     if purpose == Purpose::Trace { purpose } else { Purpose::Survey },
                     true,
-                )?);
+                )?;
+                let (members, rank) = (best(&candidates), candidates.iter().map(|(_, rank)| *rank).min());
                 let member = match ordinal {
                     Ordinal::Nth(number) => members.get(number.saturating_sub(1)),
                     Ordinal::Last => members.last(),
                 };
-                Ok(member.copied().map(only).into_iter().collect())
+                Ok(member.copied().zip(rank).into_iter().collect())
             }
             Set::Related(inner, relation, anchor) => {
                 let anchors = self.anchors(anchor, *relation)?;

@@ -90,6 +90,18 @@ pub fn negation(stemmed: &str) -> Option<&'static str> {
     if stemmed.ends_with("n't") { Some("") } else { NEGATIONS.get(stemmed).map(String::as_str) }
 }
 
+/// Whether a stem tells of success or of refusal, if of either.
+pub fn tells_of_success(stemmed: &str) -> Option<bool> {
+    static OUTCOMES: LazyLock<HashMap<String, bool>> = LazyLock::new(|| {
+        let rows = table(include_str!("../data/outcomes.txt")).into_iter();
+        rows.flat_map(|(outcome, words)| {
+            concepts(&tokens(&words.join(" "))).into_iter().map(move |word| (word, outcome == "done"))
+        })
+        .collect()
+    });
+    OUTCOMES.get(stemmed).copied()
+}
+
 pub fn are_opposites(one: &str, other: &str) -> bool {
     static PAIRS: LazyLock<HashSet<Vec<String>>> = LazyLock::new(|| {
         data_lines(include_str!("../data/opposites.txt")).map(|line| concepts(&tokens(line))).collect()

@@ -100,7 +100,7 @@ impl Oracle<'_> {
         let does_more = name.contains('&')
             || tokens(&name).iter().any(|word| ["and", "as"].contains(&word.as_str()) && !wanted.words.contains(word))
             || tokens(&name).get(1).is_some_and(|word| word == "all");
-        !self.is_data(thing) && !does_more && !self.stood_beside(wanted, &name)
+        !self.is_data(thing) && !does_more && !self.stood_beside(wanted, thing)
     }
 
     /// The reason to doubt that a set which matches nothing is really absent, if there is one.
@@ -164,6 +164,16 @@ impl Oracle<'_> {
             .any(|view| sayso_core::words::find_phrase(&tokens(view.filled_text(view.page())), words).is_some())
     }
 
+    /// Whether the app has itself used the set's name earlier in the scenario, so that the name is not in doubt.
+    fn was_found(&self, set: &Set) -> bool {
+        let Some((kind, name)) = set.head() else { return false };
+        let bare = Set::Kind(kind, name.cloned());
+        self.memory
+            .history
+            .iter()
+            .any(|view| self.looking_at(view).members(&bare, Purpose::Pick).is_ok_and(|members| !members.is_empty()))
+    }
+
     pub(crate) fn why_missing(&self, set: &Set) -> Trouble {
         if let Some(doubt) = self.doubt_about(set) {
             return Trouble::Unsure(doubt);
@@ -171,7 +181,9 @@ impl Oracle<'_> {
         let absence = self.absence(set);
         match set.head() {
             Some((_, Some(Name::Like(_)))) => Trouble::Unsure(absence),
-            Some((_, Some(Name::Exact(name)))) if self.it.is_none() && !self.memory.spec_names(name) => {
+            Some((_, Some(Name::Exact(name))))
+                if self.it.is_none() && !self.memory.spec_names(name) && !self.was_found(set) =>
+            {
                 Trouble::Unsure(format!("{absence}, and the spec does not itself use that name"))
             }
             _ => Trouble::Missing(absence),

@@ -39,15 +39,16 @@ pub struct Memory {
     /// What came up when a control was hovered over.
     pub tooltips: HashMap<Handle, String>,
     spec: String,
-    spec_words: HashSet<String>,
+    /// The stems of each sentence.
+    sentences: Vec<HashSet<String>>,
 }
 
 impl Memory {
-    /// `spec` is all that the scenario's sentences say.
+    /// `spec` has the scenario's sentences, one on each line.
     pub fn new(spec: &str) -> Self {
         Self {
             spec: spec.to_owned(),
-            spec_words: tokens(spec).iter().map(|word| stem(word)).collect(),
+            sentences: spec.lines().map(|sentence| tokens(sentence).iter().map(|word| stem(word)).collect()).collect(),
             ..Self::default()
         }
     }
@@ -64,10 +65,12 @@ impl Memory {
         })
     }
 
-    /// Whether the spec itself uses this name, or at least half of its words.
+    /// Whether a sentence of the spec uses this name, or at least half of its words.
     pub(crate) fn spec_names(&self, name: &str) -> bool {
         let words: Vec<String> = tokens(name).into_iter().filter(|word| !is_function_word(word)).collect();
-        words.iter().filter(|word| self.spec_words.contains(&stem(word))).count() * 2 >= words.len()
+        self.sentences
+            .iter()
+            .any(|sentence| words.iter().filter(|word| sentence.contains(&stem(word))).count() * 2 >= words.len())
     }
 }
 

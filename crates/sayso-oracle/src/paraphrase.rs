@@ -4,7 +4,7 @@ use sayso_core::scenario::Span;
 use sayso_core::words::{is_function_word, spanned_tokens, tokens};
 
 use crate::check::Truth;
-use crate::lexicon::{are_opposites, concepts, negation};
+use crate::lexicon::{are_opposites, concepts, negation, tells_of_success};
 
 /// A clause's content words, and whether it denies them.
 struct Clause {
@@ -79,7 +79,15 @@ fn compare(found: &[Clause], wanted: &[Clause], is_whole_message: bool) -> Truth
         word.contains(|letter: char| letter.is_ascii_digit()) || present().any(|other| are_opposites(word, other))
     };
     let is_related = matched * 2 > total || is_whole_message && matched * 2 == total;
-    if is_related && !lacking.iter().any(is_contradicted) { Truth::Unknown } else { Truth::False }
+    let outcomes_differ = matches!((outcome(found), outcome(wanted)), (Some(one), Some(other)) if one != other);
+    if is_related && !outcomes_differ && !lacking.iter().any(is_contradicted) { Truth::Unknown } else { Truth::False }
+}
+
+/// Whether the clauses report a success or a refusal, where their words tell.
+fn outcome(clauses: &[Clause]) -> Option<bool> {
+    let told = clauses.iter().flat_map(|clause| &clause.words).filter_map(|word| tells_of_success(word));
+    let negative = clauses.iter().filter(|clause| clause.denied || !clause.inverted.is_empty()).map(|_| false);
+    told.chain(negative).min()
 }
 
 /// Whether the clauses that have the wanted words deny them exactly when the wanted clause does.
@@ -124,6 +132,9 @@ mod tests {
             ("Failed: could not save the draft", "draft saved", Truth::False),
             ("Lamp removed from the basket", "lamp added to the basket", Truth::False),
             ("3 files were moved", "2 files moved", Truth::False),
+            ("Seat confirmed", "the seat is taken", Truth::False),
+            ("The link has expired", "link sent", Truth::False),
+            ("The link is no longer good", "the link has expired", Truth::Unknown),
             ("Welcome back", "the booking was cancelled", Truth::False),
             ("The booking was called off", "the booking was cancelled", Truth::Unknown),
             ("anything", "it is", Truth::Unknown),

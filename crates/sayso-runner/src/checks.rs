@@ -159,6 +159,8 @@ impl<D: Driver> Stage<'_, D> {
             Some("the browser's dialog is in the way".to_owned())
         } else if self.view.is_blank() {
             Some("the page is blank".to_owned())
+        } else if is_absence && self.view.has_unread_frame() {
+            Some("one of its frames cannot be read".to_owned())
         } else if is_absence && self.view.is_not_found() {
             Some("the page was not found (HTTP 404)".to_owned())
         } else if self.view.looks_busy() && self.memory.history.last().is_some_and(|before| !before.looks_busy()) {
@@ -181,6 +183,9 @@ impl<D: Driver> Stage<'_, D> {
                 .with_help("say in the plan exactly what is meant, as the outline shows it"),
         };
         let stop = stop.comparing(expected.clone(), observed.clone());
+        if self.view.has_unread_frame() {
+            return stop.in_doubt("one of its frames cannot be read");
+        }
         if self.is_blocked(step) && !mentions(step, &[Kind::Text, Kind::Page]) {
             stop.in_doubt("the browser's dialog is in the way")
         } else {

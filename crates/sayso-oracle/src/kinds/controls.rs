@@ -107,8 +107,9 @@ impl Oracle<'_> {
         if fit.is_some_and(|fit| fit < Fit::Equivalent) {
             return fit;
         }
+        names.extend(role.is_field().then(|| view.spare_field_names(thing.node)).into_iter().flatten());
         // An option or a record's title is data, and data has no synonyms.
-        let is_stand_in = || !self.is_data(thing) && !self.stood_beside(wanted, &view.name(thing.node));
+        let is_stand_in = || !self.is_data(thing) && !self.stood_beside(wanted, thing);
         let own_subjects = if role == Role::Button { subjects } else { &[] };
         let is_pictured = || names.is_empty() && !role.is_field() && wanted.is_pictured_by(&view.icon_words(thing));
         if names.iter().any(|name| wanted.is_equivalent(name, own_subjects)) && is_stand_in() || is_pictured() {
@@ -132,11 +133,16 @@ impl Oracle<'_> {
             || role != Role::Button && !role.is_field() && view.record_around(thing).is_some_and(is_title)
     }
 
-    /// Whether a control called `other` was ever on a page together with the wanted one, and so is not it.
-    pub(crate) fn stood_beside(&self, wanted: &Wanted, other: &str) -> bool {
+    /// Whether this control was ever on a page together with the wanted one, and so is not it.
+    pub(crate) fn stood_beside(&self, wanted: &Wanted, thing: Thing) -> bool {
+        let (other, is_field) = (self.view.name(thing.node), self.view.role(thing.node).is_field());
         self.memory.history.iter().map(AsRef::as_ref).chain([self.view]).any(|view| {
-            let names: Vec<String> = view.controls(view.page()).map(|node| view.name(node)).collect();
-            names.iter().any(|name| name == other) && names.iter().any(|name| wanted.is(name))
+            let names: Vec<String> = view
+                .controls(view.page())
+                .filter(|node| view.role(*node).is_field() == is_field)
+                .map(|node| view.name(node))
+                .collect();
+            names.contains(&other) && names.iter().any(|name| wanted.is(name))
         })
     }
 

@@ -58,7 +58,7 @@ impl Oracle<'_> {
                 && view.controls(thing).all(|inner| !view.role(inner).is_field())
         };
         let is_doubted = cards.is_empty() && strict && scope != view.page();
-        match is_doubted.then(|| view.elements(scope, could_be_record)).unwrap_or_default().first() {
+        match view.elements(scope, |node| is_doubted && could_be_record(node)).first() {
             Some(card) => {
                 Err(Trouble::Unsure(format!("there is no list, and {} may or may not be a row", self.describe(*card))))
             }

@@ -38,6 +38,9 @@ impl View {
         let node = self.node(field);
         let mut names: Vec<String> =
             self.names(field).iter().filter_map(|name| name.split_once('(')).map(|(name, _)| name.to_owned()).collect();
+        // "Phone or email" is the field for either.
+        let own = self.name(field);
+        names.extend(own.split(" or ").filter(|_| own.contains(" or ")).map(str::to_owned));
         names.extend(self.column_of(self.thing(field)).map(|heading| self.text(heading).to_owned()));
         names.extend(["name", "id"].map(|name| identifier_words(node.attribute(name)).join(" ")));
         names.extend((node.attribute("type") == "search").then(|| "search".to_owned()));

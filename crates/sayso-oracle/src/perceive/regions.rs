@@ -52,6 +52,11 @@ impl View {
             && (text().len() < 200 || text().contains("not found") || text().contains("404"))
     }
 
+    /// A frame that forbids scripts is drawn, but cannot be read.
+    pub fn has_unread_frame(&self) -> bool {
+        self.snapshot.nodes.iter().any(|node| node.tag.ends_with("frame") && node.is(flag::BROKEN))
+    }
+
     pub fn has_dialog(&self) -> bool {
         !self.region(Kind::Dialog).is_empty()
     }

@@ -25,6 +25,7 @@ macro_rules! pages {
 pages![
     account,
     amounts,
+    board,
     cards,
     choices,
     controls,
@@ -42,6 +43,7 @@ pages![
     messages,
     pairs,
     regions,
+    sealed,
     shadow,
     slow,
     table,
