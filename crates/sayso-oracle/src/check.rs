@@ -172,7 +172,9 @@ impl Oracle<'_> {
         };
         let search = if comparison == Comparison::Says { comparison } else { Comparison::Contains };
         let is_elsewhere = |piece: usize| {
-            !all.iter().any(|(thing, _)| thing.has(piece)) && view.errors().iter().all(|error| !error.has(piece))
+            !all.iter().any(|(thing, _)| thing.has(piece))
+                && view.headings().iter().all(|(heading, _)| !heading.has(piece))
+                && view.errors().iter().all(|error| !error.has(piece))
         };
         let mut blocks = view.pieces(view.page()).filter(|piece| {
             self.compare(&Datum::Text(view.text(view.block_around(*piece)).to_owned()), search, wanted) == Truth::True

@@ -52,7 +52,9 @@ impl View {
         let kind = match list.origin {
             _ if !list.columns.is_empty() => 4.0,
             Origin::Declared if list.records.is_empty() => 0.3,
-            Origin::Table | Origin::Declared => 2.0,
+            Origin::Declared if self.is_a(list.whole.node, &[], &["listbox"]) => 0.6,
+            Origin::Declared => (1.1 + 0.3 * count).min(2.0),
+            Origin::Table => 2.0,
             Origin::Groups => 0.1,
             Origin::Repeated if self.is_page_part(list) => 0.1,
             Origin::Repeated => (0.6 + 0.3 * count).min(2.0),
