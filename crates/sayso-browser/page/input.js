@@ -4,7 +4,7 @@
 // 1. `aim` scrolls the target into view and finds a point at which it, and nothing else, would be hit.
 // 2. The host moves the mouse there and presses. If the page has shifted meanwhile, the guard swallows the events.
 // 3. `arrival` tells the host whether the press reached the target. Only if it did not may the host try again.
-/* global labelsOf, nodeNumbered, drawnParent, isWithin, elementAt, focusedElement, nextFrame */
+/* global labelIndex, nodeNumbered, drawnParent, isWithin, elementAt, focusedElement, nextFrame */
 /* exported aim, aimThrough, hovered, arrival, reveal, scrollPane, prepareField, selectOption, isFileInput, cover */
 
 /** @typedef {{x: number, y: number} | {covered: string} | {impossible: string} | null} Aim null when the target is gone */
@@ -72,7 +72,7 @@ async function aim(number, guarded) {
   const node = nodeNumbered(number);
   const target = node && boxOwner(node);
   if (!node || !target) return null;
-  const labels = labelsOf(target);
+  const labels = labelIndex()(target);
   /** @param {Element | null} hit */
   const accepts = hit => Boolean(hit && ([target, ...labels].some(face => isWithin(hit, face)) || isFaceOf(hit, target)));
   /** A click on a row must not land on a button that happens to be in its middle. @param {Element | null} hit */

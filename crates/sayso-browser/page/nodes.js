@@ -1,6 +1,6 @@
 // Numbers nodes, so that the host can refer to them, and walks the tree as it is drawn.
 /* global shadowOf */
-/* exported labelsOf, numberOf, nodeNumbered, drawnChildren, drawnParent, isWithin, elementAt, focusedElement */
+/* exported labelIndex, numberOf, nodeNumbered, drawnChildren, drawnParent, isWithin, elementAt, focusedElement */
 
 /** @type {WeakMap<Node, number>} */
 const numbers = new WeakMap();
@@ -59,10 +59,19 @@ function elementAt(x, y) {
   return element;
 }
 
-/** A custom element may have a `labels` property that means something else. @param {Element} element */
-function labelsOf(element) {
-  const { labels } = /** @type {HTMLInputElement} */ (element);
-  return labels instanceof NodeList ? [...labels] : [];
+/**
+ * Makes a function that gives an element's labels as they are now. The `labels` property would search the whole
+ * document once for each element.
+ * @returns {(element: Element) => HTMLLabelElement[]}
+ */
+function labelIndex() {
+  /** @type {Map<Node, Map<Element | null, HTMLLabelElement[]>>} */
+  const roots = new Map();
+  return element => {
+    const root = /** @type {Document} */ (element.getRootNode());
+    if (!roots.has(root)) roots.set(root, Map.groupBy(root.querySelectorAll('label'), label => label.control));
+    return roots.get(root)?.get(element) ?? [];
+  };
 }
 
 function focusedElement() {

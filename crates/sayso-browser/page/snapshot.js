@@ -1,5 +1,5 @@
 // Records what is drawn, as facts with no interpretation. The format is `sayso_core::snapshot`.
-/* global labelsOf, numberOf, drawnChildren, isWithin, elementAt, focusedElement, listensForClicks */
+/* global labelIndex, numberOf, drawnChildren, isWithin, elementAt, focusedElement, listensForClicks */
 /* exported snapshot */
 
 const UNSEEN = 1, INLINE = 2, POINTER = 4, LISTENS = 8, CHECKED = 16, DISABLED = 32, FOCUSED = 64, EDITABLE = 128;
@@ -86,8 +86,9 @@ function glyphOf(element, style) {
   return generated.find(Boolean) ?? /^url\("(?!data:)(.*?)"\)/.exec(style.backgroundImage)?.[1] ?? '';
 }
 
-/** @param {Element} element @param {CSSStyleDeclaration} style @param {string[]} selectors */
-function attributesOf(element, style, selectors) {
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {string[]} selectors
+ * @param {(element: Element) => Element[]} labelsOf */
+function attributesOf(element, style, selectors, labelsOf) {
   /** @type {Record<string, string>} */
   const attributes = {};
   for (const name of element.getAttributeNames()) {
@@ -166,6 +167,7 @@ function snapshot(documentNumber, selectors, limit) {
   const nodes = [];
   const range = document.createRange();
   const focused = focusedElement();
+  const labelsOf = labelIndex();
   const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   let hitTests = 0;
   let spaceOwed = false;
@@ -211,7 +213,7 @@ function snapshot(documentNumber, selectors, limit) {
     const unseen = faded || hidden || clip.left > clip.right || (box.width > 0 && box.height > 0 && isOutside(box, outer));
     let flags = flagsOf(element, style, inherited) | (unseen ? UNSEEN : 0) | (element === focused ? FOCUSED : 0);
     if (!unseen && (flags & POINTER || element.matches('a, button, input, select, textarea')) && isCovered(element, box)) flags |= COVERED;
-    const parent = record(element, inherited.parent, box, flags, { tag, attributes: attributesOf(element, style, selectors) });
+    const parent = record(element, inherited.parent, box, flags, { tag, attributes: attributesOf(element, style, selectors, labelsOf) });
 
     if (element instanceof HTMLSelectElement) {
       for (const option of element.options) {

@@ -127,8 +127,9 @@ impl Oracle<'_> {
                 listing(alike.iter().take(4).map(|thing| self.locate(*thing)))
             ));
         }
-        let is_written =
-            |wanted: &Wanted| !self.view.wherever(wanted.words.len(), |words| words == wanted.words).is_empty();
+        let is_written = |wanted: &Wanted| {
+            !self.view.wherever(self.view.page(), wanted.words.len(), |words| words == wanted.words).is_empty()
+        };
         let is_unrecognized = match &wanted {
             Some(wanted) => {
                 (is_elusive(kind) || matches!(kind, Kind::Message | Kind::Tooltip) && !matches!(set, Set::Related(..)))
@@ -152,7 +153,7 @@ impl Oracle<'_> {
                 view.lineage(text.node).any(|outer| view.role(outer).is_field() || view.role(outer) == Role::Button);
             in_record || in_control || view.furniture_around(text).is_some() || others.any(|other| other.holds(text))
         };
-        let places = view.wherever(wanted.words.len(), |words| words == wanted.words);
+        let places = view.wherever(view.page(), wanted.words.len(), |words| words == wanted.words);
         places.into_iter().find(|text| wanted.is(view.text(*text)) && !is_explained(*text))
     }
 

@@ -47,13 +47,14 @@ impl Oracle<'_> {
             let (across, down) = view.rect(thing).gap(view.rect(anchor));
             across.hypot(down)
         };
-        let lists = view.lists().iter().filter(|list| !view.is_menu_bar(list) && !view.is_page_part(list));
-        let homes: Vec<_> =
-            lists.filter_map(|list| Some((list, *list.records.iter().find(|record| record.holds(anchor))?))).collect();
+        let homes: Vec<_> = view
+            .records_around(anchor)
+            .filter(|(list, _)| !view.is_menu_bar(list) && !view.is_page_part(list))
+            .collect();
         let is_within_reach = |thing: Thing| {
-            let next_door = homes
-                .iter()
-                .any(|(list, home)| list.records.iter().any(|record| record != home && record.holds(thing)));
+            let next_door = homes.iter().any(|(list, home)| {
+                view.records_around(thing).any(|(other, record)| std::ptr::eq(other, *list) && record != *home)
+            });
             let in_line = view.rect(thing).gap(view.rect(anchor)).1 == 0.0;
             !next_door && (in_line || gap(thing) <= NEAR || homes.iter().any(|(_, home)| home.holds(thing)))
         };

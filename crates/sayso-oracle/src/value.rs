@@ -156,8 +156,7 @@ impl Oracle<'_> {
             let is_renamed =
                 is_row && scopes.iter().any(|scope| self.cell_in(*scope, &Wanted::new(label, Style::Like)).is_some());
             // The column may well be there, in a list that was not taken for the main one.
-            let is_elsewhere =
-                view.lists().iter().flat_map(|list| &list.columns).any(|column| wanted.is(view.text(*column)));
+            let is_elsewhere = view.column_headings().any(|column| wanted.is(view.text(column)));
             if is_written || is_renamed || is_elsewhere || !self.memory.spec_names(label) {
                 Trouble::Unsure(message)
             } else {

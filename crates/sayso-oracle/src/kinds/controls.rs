@@ -72,6 +72,7 @@ impl Oracle<'_> {
                 .filter(|(thing, rank)| rank.fit == Fit::Exact && !is_idle(thing));
             found.extend(texts.map(|(thing, _)| (thing, Rank { fit: Fit::Short, distance: 9 })));
         }
+
         if kind == Kind::Field && found.is_empty() {
             let labels = self.texts(Some(wanted), scopes).into_iter().filter(|(_, rank)| rank.fit == Fit::Exact);
             let only_editor = |(section, rank): (Thing, Rank)| {
@@ -81,7 +82,10 @@ impl Oracle<'_> {
                     .collect();
                 matches!((&editors[..], rank.distance), ([_], 0)).then(|| view.thing(editors[0]))
             };
-            let editors = self.sections(Some(wanted), scopes).into_iter().filter_map(only_editor);
+            let has_textbox =
+                scopes.iter().any(|scope| view.controls(*scope).any(|node| view.role(node) == Role::Textbox));
+            let sections = if has_textbox { self.sections(Some(wanted), scopes) } else { Candidates::new() };
+            let editors = sections.into_iter().filter_map(only_editor);
             found.extend(
                 labels
                     .filter_map(|(label, _)| view.box_after(label))

@@ -178,7 +178,9 @@ impl Oracle<'_> {
             );
         };
         let length = wanted.words.len();
-        let mut exact = view.wherever(length, |words| words == wanted.words);
+        let hull = scopes.iter().copied().reduce(|a, b| Thing { node: a.node.min(b.node), end: a.end.max(b.end) });
+        let Some(hull) = hull else { return Candidates::new() };
+        let mut exact = view.wherever(hull, length, |words| words == wanted.words);
         if !wanted.text.chars().any(char::is_alphanumeric) {
             exact = view
                 .pieces(view.page())
@@ -194,7 +196,7 @@ impl Oracle<'_> {
             })
             .collect();
         if wanted.style == Style::Like {
-            let near = view.wherever(length, |words| is_near(words, &wanted.words));
+            let near = view.wherever(hull, length, |words| is_near(words, &wanted.words));
             found.extend(near.into_iter().map(|thing| (thing, Rank { fit: Fit::Loose, distance: 0 })));
         }
         for (thing, rank) in &mut found {

@@ -53,7 +53,13 @@ impl View {
             if let Some(model) = model.filter(|_| outer.origin == Origin::Repeated && outer.records.len() >= 2) {
                 let records =
                     outer.records.iter().flat_map(|group| self.cards_like(model.records[0].node, *group)).collect();
-                let cards = List { whole: outer.whole, records, columns: Vec::new(), origin: Origin::Repeated };
+                let cards = List {
+                    whole: outer.whole,
+                    records,
+                    columns: Vec::new(),
+                    origin: Origin::Repeated,
+                    is_page_part: Default::default(),
+                };
                 self.lists[index].origin = Origin::Groups;
                 index += 1;
                 self.lists.insert(index, cards);

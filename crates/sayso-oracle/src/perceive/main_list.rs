@@ -36,7 +36,6 @@ impl View {
                 } else {
                     outer.records.len() >= 2
                 }
-                && outer.records.iter().any(|record| record.holds(list.whole))
         };
         if is_elsewhere
             || scope == self.page() && self.is_menu_bar(list)
@@ -62,12 +61,18 @@ impl View {
         let is_pair =
             |record: &Thing| self.cells(*record).first().is_some_and(|cell| self.is_a(cell.node, &["th"], &[]));
         let is_facts = list.origin == Origin::Table && list.columns.is_empty() && list.records.iter().all(is_pair);
-        let is_minor = is_facts || self.is_menu_bar(list) || self.lists.iter().any(is_nested);
+        let is_minor =
+            is_facts || self.is_menu_bar(list) || self.records_around(list.whole).any(|(outer, _)| is_nested(outer));
         rect.width * (height + 20.0).sqrt() * kind * if is_minor { 0.2 } else { 1.0 }
     }
 
     /// The few large parts of a page can be built alike too. One of them then holds the real list, or a main heading.
     pub(crate) fn is_page_part(&self, list: &List) -> bool {
+        list.origin == Origin::Groups
+            || list.origin == Origin::Repeated && *list.is_page_part.get_or_init(|| self.looks_like_layout(list))
+    }
+
+    fn looks_like_layout(&self, list: &List) -> bool {
         let heights = list.records.iter().map(|record| self.rect(*record).height);
         let uneven = heights.clone().fold(0.0, f64::max) > heights.fold(f64::MAX, f64::min) * 2.5;
         let is_section =
@@ -77,9 +82,7 @@ impl View {
                 && list.whole.nodes().any(|node| self.is_a(node, &["table", "ul", "ol"], &[]))
         };
         let has_structure = |record: &Thing| record.nodes().any(|node| self.is_a(node, &["h1", "table"], &[]));
-        list.origin == Origin::Groups
-            || list.origin == Origin::Repeated
-                && (list.records.len() <= 3 && uneven || are_sections() || list.records.iter().any(has_structure))
+        list.records.len() <= 3 && uneven || are_sections() || list.records.iter().any(has_structure)
     }
 
     /// The list that `scope` is about; more than one if they weigh the same.
@@ -98,9 +101,10 @@ impl View {
         };
         // The lines of a card that stands alone are not the scope's list.
         let cards = self.familiar_cards(scope);
-        let is_inside = |list: &&List| {
-            is_inside(list) && !(list.origin == Origin::Repeated && cards.iter().any(|card| card.holds(list.whole)))
+        let in_card = |whole: Thing| {
+            cards[..cards.partition_point(|card| card.node <= whole.node)].last().is_some_and(|card| card.holds(whole))
         };
+        let is_inside = |list: &&List| is_inside(list) && !(list.origin == Origin::Repeated && in_card(list.whole));
         let mut weighed: Vec<(f64, &List)> =
             self.lists.iter().filter(is_inside).map(|list| (self.weight(list, scope), list)).collect();
         weighed.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -34,12 +34,12 @@ impl View {
     /// Whether a node is one part of a record that is not being edited, such as a red date or a green status.
     fn is_in_data(&self, node: usize) -> bool {
         let thing = self.thing(node);
-        let lists = self.lists.iter().filter(|list| list.whole.holds(thing) && !self.is_page_part(list));
-        let mut records = lists.flat_map(|list| &list.records).filter(|record| record.holds(thing));
+        let mut records =
+            self.records_around(thing).filter(|(list, _)| !self.is_page_part(list)).map(|(_, record)| record);
         records.any(|record| {
-            self.text(*record) != self.text(thing)
+            self.text(record) != self.text(thing)
                 && !self
-                    .controls(*record)
+                    .controls(record)
                     .any(|inner| matches!(self.role(inner), Role::Textbox | Role::Select | Role::Picker))
                 && !self.lineage(record.node).any(|outer| self.is_a(outer, &["form"], &[]))
         })

@@ -17,6 +17,7 @@ mod shapes;
 mod text;
 
 use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 pub(crate) use controls::Role;
 pub(crate) use extras::tag;
@@ -62,7 +63,7 @@ pub(crate) fn innermost(things: Vec<Thing>) -> Vec<Thing> {
     sorted.sort_by_key(|thing| (thing.node, std::cmp::Reverse(thing.end)));
     sorted.dedup();
     let outer = sorted.windows(2).filter(|pair| pair[0].holds(pair[1])).map(|pair| pair[0]);
-    let mut dropped: std::collections::HashSet<Thing> = outer.collect();
+    let mut dropped: HashSet<Thing> = outer.collect();
     things.into_iter().filter(|thing| dropped.insert(*thing)).collect()
 }
 
@@ -84,6 +85,9 @@ pub struct View {
     headings: OnceCell<Vec<(Thing, u32)>>,
     main_headings: OnceCell<Vec<Thing>>,
     lists: Vec<List>,
+    /// For each node, the records that start there, outermost first, each with the index of its list.
+    record_starts: HashMap<usize, Vec<(usize, Thing)>>,
+    columns: Vec<Thing>,
     /// The kinds of list seen so far in this scenario, so that one is still known with one record or none.
     patterns: Vec<shapes::Pattern>,
 }
@@ -117,6 +121,8 @@ impl View {
             headings: OnceCell::new(),
             main_headings: OnceCell::new(),
             lists: Vec::new(),
+            record_starts: HashMap::new(),
+            columns: Vec::new(),
             patterns: earlier.map(|view| view.patterns.clone()).unwrap_or_default(),
         };
         view.roles = view.native_roles();

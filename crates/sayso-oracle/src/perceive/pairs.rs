@@ -20,13 +20,8 @@ pub(crate) struct Pair {
 impl View {
     /// The value at each place in `scope` where `label` stands as a label.
     pub(crate) fn pairs(&self, scope: Thing, label: &[String]) -> Vec<Pair> {
-        let limits = self.filled.range(scope);
-        let places = self.filled.places(label.len(), |words| words == label);
-        places
-            .into_iter()
-            .filter(|place| limits.contains(&place.start))
-            .filter_map(|place| self.pair_at(scope, place))
-            .collect()
+        let places = self.filled.places(scope, label.len(), |words| words == label);
+        places.into_iter().filter_map(|place| self.pair_at(scope, place)).collect()
     }
 
     fn pair_at(&self, scope: Thing, place: Range<usize>) -> Option<Pair> {
@@ -37,7 +32,7 @@ impl View {
         let starts_label =
             !lead.chars().any(char::is_alphanumeric) || lead.ends_with(['.', ',', ';', '|', '·', '•', '(']);
         let is_figure = |letter: char| letter.is_ascii_digit() || is_currency_sign(letter) || "#-−".contains(letter);
-        let is_column = self.lists.iter().any(|list| list.columns.iter().any(|column| column.has(first)));
+        let is_column = self.column_headings().any(|column| column.has(first));
         if !starts_label
             || text[place.clone()].contains('\n')
             || !(tail.is_empty() || tail.starts_with([':', '=']) || tail.starts_with(is_figure))

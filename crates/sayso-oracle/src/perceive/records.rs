@@ -1,5 +1,7 @@
 //! Records: the rows of tables, the items of lists and the cards of grids, each in its [`List`].
 
+use std::cell::OnceCell;
+
 use sayso_core::snapshot::flag;
 use sayso_core::words::{is_currency_sign, tokens};
 
@@ -13,6 +15,7 @@ pub(crate) struct List {
     /// The column headings.
     pub columns: Vec<Thing>,
     pub(super) origin: Origin,
+    pub(super) is_page_part: OnceCell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +40,13 @@ impl View {
             let list = if self.is_a(holder, &["table"], &["table", "grid", "treegrid"]) {
                 self.table(whole)
             } else if self.is_a(holder, &["ul", "ol", "dl"], &["list", "listbox", "feed", "log", "tree"]) {
-                List { whole, records: self.items(holder), columns: Vec::new(), origin: Origin::Declared }
+                List {
+                    whole,
+                    records: self.items(holder),
+                    columns: Vec::new(),
+                    origin: Origin::Declared,
+                    is_page_part: OnceCell::new(),
+                }
             } else if let Some(list) = self.undeclared(whole) {
                 list
             } else {
@@ -62,6 +71,18 @@ impl View {
                 list.records.clear();
             }
         }
+        for (index, list) in lists.iter().enumerate() {
+            self.columns.extend(&list.columns);
+            // A term and its definitions are one record of several subtrees.
+            for (start, record) in list
+                .records
+                .iter()
+                .flat_map(|record| self.siblings(record.node, record.end).map(|start| (start, *record)))
+                .collect::<Vec<_>>()
+            {
+                self.record_starts.entry(start).or_default().push((index, record));
+            }
+        }
         self.lists = lists;
     }
 
@@ -79,7 +100,13 @@ impl View {
     fn table(&self, whole: Thing) -> List {
         let rows = outermost(self.elements(whole, |node| self.is_a(node, &["tr"], &["row"])));
         let widest = rows.iter().map(|row| self.cells(*row).len()).max().unwrap_or(0);
-        let mut list = List { whole, records: Vec::new(), columns: Vec::new(), origin: Origin::Table };
+        let mut list = List {
+            whole,
+            records: Vec::new(),
+            columns: Vec::new(),
+            origin: Origin::Table,
+            is_page_part: OnceCell::new(),
+        };
         let has_row_headings = rows
             .get(1)
             .is_some_and(|row| self.cells(*row).first().is_some_and(|cell| self.is_a(cell.node, &["th"], &[])));
@@ -148,7 +175,8 @@ impl View {
     fn undeclared(&mut self, whole: Thing) -> Option<List> {
         let headed = self.headed_row(whole.node);
         let Some((records, pattern)) = self.repeated_children(whole.node) else { return headed };
-        let mut list = List { whole, records, columns: Vec::new(), origin: Origin::Repeated };
+        let mut list =
+            List { whole, records, columns: Vec::new(), origin: Origin::Repeated, is_page_part: OnceCell::new() };
         match headed {
             Some(headed) if !list.records.contains(&headed.records[0]) && list.records.len() <= 2 => {
                 return Some(headed);
@@ -189,6 +217,7 @@ impl View {
                 records: vec![record],
                 columns,
                 origin: Origin::Repeated,
+                is_page_part: OnceCell::new(),
             })
         })
     }
@@ -255,8 +284,20 @@ impl View {
 
     /// The innermost record that a thing is or lies in, with its list.
     pub(crate) fn record_around(&self, thing: Thing) -> Option<(&List, Thing)> {
-        let mut around = self.lists.iter().rev().filter(|list| list.whole.holds(thing));
-        around.find_map(|list| list.records.iter().find(|record| record.holds(thing)).map(|record| (list, *record)))
+        self.records_around(thing).next()
+    }
+
+    /// Every record that a thing is or lies in, innermost first.
+    pub(crate) fn records_around(&self, thing: Thing) -> impl Iterator<Item = (&List, Thing)> {
+        let around = self
+            .lineage(thing.node)
+            .filter_map(|outer| self.record_starts.get(&outer))
+            .flat_map(|records| records.iter().rev());
+        around.filter(move |(_, record)| record.holds(thing)).map(|(list, record)| (&self.lists[*list], *record))
+    }
+
+    pub(crate) fn column_headings(&self) -> impl Iterator<Item = Thing> {
+        self.columns.iter().copied()
     }
 
     /// The heading of the column that a thing stands in.

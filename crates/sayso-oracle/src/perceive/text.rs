@@ -72,9 +72,12 @@ impl Transcript {
         self.starts.partition_point(|start| *start <= offset).saturating_sub(1).min(self.starts.len() - 2)
     }
 
-    /// Each place at which `matches` accepts `length` tokens in a row.
-    pub fn places(&self, length: usize, matches: impl Fn(&[String]) -> bool) -> Vec<Range<usize>> {
+    /// Each place in `scope` at which `matches` accepts `length` tokens in a row.
+    pub fn places(&self, scope: Thing, length: usize, matches: impl Fn(&[String]) -> bool) -> Vec<Range<usize>> {
         let (tokens, spans) = self.tokens.get_or_init(|| spanned_tokens(&self.text).into_iter().unzip());
+        let range = self.range(scope);
+        let [start, end] = [range.start, range.end].map(|offset| spans.partition_point(|span| span.start < offset));
+        let (tokens, spans) = (&tokens[start..end], &spans[start..end]);
         let found = tokens.windows(length.max(1)).enumerate().filter(|(_, window)| length > 0 && matches(window));
         found.map(|(first, _)| spans[first].start..spans[first + length - 1].end).collect()
     }
@@ -99,12 +102,13 @@ impl View {
     }
 
     /// The smallest thing around each place where `matches` accepts `length` words in a row.
-    pub(crate) fn wherever(&self, length: usize, matches: impl Fn(&[String]) -> bool) -> Vec<Thing> {
+    pub(crate) fn wherever(&self, scope: Thing, length: usize, matches: impl Fn(&[String]) -> bool) -> Vec<Thing> {
         let around = |place: Range<usize>| {
             let last = self.written.node_at(place.end - 1);
             self.lineage(self.written.node_at(place.start)).map(|node| self.thing(node)).find(|thing| thing.has(last))
         };
-        let mut things: Vec<Thing> = self.written.places(length, matches).into_iter().filter_map(around).collect();
+        let mut things: Vec<Thing> =
+            self.written.places(scope, length, matches).into_iter().filter_map(around).collect();
         things.dedup();
         things
     }
