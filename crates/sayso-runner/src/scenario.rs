@@ -6,6 +6,7 @@ use sayso_core::driver::{Driver, Sessions};
 use sayso_core::outcome::{Cause, Event, ScenarioOutcome, SentenceOutcome, Status, StepOutcome, Verdict};
 use sayso_core::scenario::Span;
 use sayso_core::script::{CitedStep, Reading, Script};
+use sayso_core::secret::Secret;
 use sayso_core::step::Step;
 
 use crate::checks::asks_what_appeared;
@@ -67,6 +68,7 @@ pub(crate) async fn run(
         sentences: run.sentences,
         duration_ms: crate::milliseconds_since(started),
     };
+    secrets.extend(settings.url.password().map(Secret::new));
     evidence::redact(&mut outcome, &secrets, script.secrets.len());
     outcome
 }
