@@ -176,17 +176,21 @@ function snapshot(documentNumber, selectors, limit) {
   const record = (node, parent, box, flags, rest) =>
     nodes.push({ handle: { document: documentNumber, node: numberOf(node) }, parent, rect: rounded(box), flags, ...rest }) - 1;
 
-  /** @param {Text} node @param {Inherited} inherited */
-  function visitText(node, inherited) {
-    const text = node.data.replace(/[\u200b\ufeff]/g, '').replace(/\s+/g, ' ');
+  /** Frameworks split a sentence into a node for each value, and it is read as one.
+   * @param {Text[]} run @param {Inherited} inherited */
+  function visitText(run, inherited) {
+    if (!run.length) return;
+    const [node, last] = [run[0], run[run.length - 1]];
+    const text = run.map(part => part.data).join('').replace(/[\u200b\ufeff]/g, '').replace(/\s+/g, ' ');
     if (!text.trim()) {
       spaceOwed ||= Boolean(text);
       return;
     }
-    range.selectNodeContents(node);
+    range.setStart(node, 0);
+    range.setEnd(last, last.length);
     const box = range.getBoundingClientRect();
     const unseen = inherited.faded || inherited.textless || !box.width || !box.height || isOutside(box, inherited.clip);
-    record(node, inherited.parent, box, INLINE | (unseen ? UNSEEN : 0), { text: (spaceOwed ? ` ${text.trimStart()}` : text).toWellFormed() });
+    record(run.find(part => part.data.trim()) ?? node, inherited.parent, box, INLINE | (unseen ? UNSEEN : 0), { text: (spaceOwed ? ` ${text.trimStart()}` : text).toWellFormed() });
     spaceOwed = false;
   }
 
@@ -230,10 +234,15 @@ function snapshot(documentNumber, selectors, limit) {
       textless: hidden || (isClear(style.color) && style.backgroundClip !== 'text'),
       positionedClip: positioned ? clip : inherited.positionedClip,
     };
+    /** @type {Text[]} */
+    const run = [];
     for (const child of drawnChildren(element)) {
-      if (child instanceof Element) visit(child, handed);
-      else if (child instanceof Text) visitText(child, handed);
+      if (child instanceof Text) run.push(child);
+      if (!(child instanceof Element)) continue;
+      visitText(run.splice(0), handed);
+      visit(child, handed);
     }
+    visitText(run, handed);
   }
 
   const page = { left: document.dir === 'rtl' ? -Infinity : -scrollX, top: -scrollY, right: Infinity, bottom: Infinity };

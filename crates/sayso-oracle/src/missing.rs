@@ -111,7 +111,9 @@ impl Oracle<'_> {
         match &wanted {
             Some(wanted) if is_control(kind) => {
                 let others = self.others_like(set).into_iter().filter(|_| !self.memory.spec_quotes(&wanted.text));
-                alike.extend(others.filter(|other| wanted.overlaps(&self.view.name(other.node))));
+                alike.extend(others.filter(|other| {
+                    self.view.names(other.node).iter().any(|name| wanted.overlaps(name, kind == Kind::Field))
+                }));
                 alike.retain(|thing| self.could_be_renamed(wanted, *thing));
             }
             // A record under a similar name is another record, and words that were once spelt so are no slip of the spec's.

@@ -66,13 +66,19 @@ impl Wanted {
         wordings.any(|wording| goes_on_to(&wording, &other, subjects) || goes_on_to(&other, &wording, subjects))
     }
 
-    /// Whether `name` starts with the same word and shares at least half of the words that matter.
-    pub fn overlaps(&self, name: &str) -> bool {
-        let telling =
-            |words: &[String]| plain_name(words).into_iter().filter(|word| !is_function_word(word)).collect::<Vec<_>>();
+    /// Whether `name` shares at least half of the words that matter. Except on a field, the first word says what a
+    /// control does, and must be the same.
+    pub fn overlaps(&self, name: &str, is_field: bool) -> bool {
+        let telling = |words: &[String]| {
+            plain_name(words)
+                .into_iter()
+                .filter(|word| !is_function_word(word))
+                .map(|word| stem(&word))
+                .collect::<Vec<_>>()
+        };
         let (own, other) = (telling(&self.words), telling(&tokens(name)));
         own.len() > 1
-            && own.first() == other.first()
+            && (is_field || own.first() == other.first())
             && own.iter().filter(|word| other.contains(word)).count() * 2 >= own.len().max(other.len())
     }
 

@@ -25,10 +25,21 @@ impl Oracle<'_> {
         }
         let distance = |thing: Thing, anchor: &Thing| {
             let (own, other) = (view.rect(thing), view.rect(*anchor));
+            // Words are above or below what their whole line is, wherever on it they are set.
+            let line = |thing: Thing| {
+                view.rect(
+                    if view.node(thing.node).tag.is_empty() && view.role(view.node(thing.node).parent) == Role::Plain {
+                        view.block_around(thing.node)
+                    } else {
+                        thing
+                    },
+                )
+            };
             let (across, down) = own.gap(other);
+            let in_column = line(thing).gap(line(*anchor)).0 == 0.0;
             let on_side = match relation {
-                Relation::Above => own.bottom() <= other.y + SLACK && across == 0.0,
-                Relation::Below => own.y >= other.bottom() - SLACK && across == 0.0,
+                Relation::Above => own.bottom() <= other.y + SLACK && in_column,
+                Relation::Below => own.y >= other.bottom() - SLACK && in_column,
                 Relation::LeftOf => own.right() <= other.x + SLACK && down == 0.0,
                 _ => own.x >= other.right() - SLACK && down == 0.0,
             };

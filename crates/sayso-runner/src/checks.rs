@@ -85,7 +85,7 @@ impl<D: Driver> Stage<'_, D> {
             let Some((step, Reading { finding, .. })) =
                 steps.iter().zip(&*readings).find(|(_, reading)| reading.finding.truth != Truth::True)
             else {
-                return Ok(());
+                return self.distrust_refusal(steps);
             };
             if searched && started.elapsed() > time {
                 return Err(self.stop_for(step, finding));
@@ -173,6 +173,18 @@ impl<D: Driver> Stage<'_, D> {
                 .or(self.unsettled.as_ref().map(|what| format!("it is still waiting for {what}")))
         };
         doubt.map_or(Ok(()), |doubt| Err(Stop::unsure(format!("cannot tell what the page lacks: {doubt}"))))
+    }
+
+    /// Whatever a signed-in user must not see, the sign-in form lacks too. A test of a refusal also looks for something.
+    fn distrust_refusal(&self, steps: &[&Step]) -> Result<(), Stop> {
+        let mut checks = steps.iter().filter(|step| matches!(step, Step::Expect { .. })).peekable();
+        if self.is_refused && checks.peek().is_some() && checks.all(|step| holds_on_blank(step)) {
+            let help = "if signing in should be refused, also check the message or the form";
+            return Err(
+                Stop::unsure("cannot tell what the page lacks: the sign-in form is still showing").with_help(help)
+            );
+        }
+        Ok(())
     }
 
     fn stop_for(&self, step: &Step, finding: &Finding) -> Stop {

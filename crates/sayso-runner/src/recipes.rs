@@ -91,7 +91,11 @@ impl<D: Driver> Stage<'_, D> {
             self.submit(None).await?;
         }
         self.fill_and_tell(&password_field, password).await?;
-        self.submit(None).await
+        self.submit(None).await?;
+        self.is_refused =
+            self.oracle().sign_in_form().is_some_and(|form| form.user.is_some() && form.password.is_some());
+        self.notes.remark(self.is_refused.then(|| "the sign-in form is still showing".to_owned()));
+        Ok(())
     }
 
     pub async fn sign_out(&mut self) -> Result<(), Stop> {

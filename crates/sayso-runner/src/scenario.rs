@@ -124,7 +124,10 @@ impl<'a> Run<'a> {
             rest = match self.step(*place) {
                 Step::Act(_) | Step::If { .. } => {
                     stage.watchful = self.is_watched(later);
-                    self.act(stage, *place).await.map_err(|stop| (Site::Step(*place), stop))?;
+                    let refusal = self.refused_sign_in(stage, &places, *place);
+                    self.act(stage, *place).await.map_err(|stop| {
+                        refusal.filter(|_| stop.0.verdict == Verdict::Fail).unwrap_or((Site::Step(*place), stop))
+                    })?;
                     later
                 }
                 step => {
@@ -163,6 +166,15 @@ impl<'a> Run<'a> {
         stage
             .outage()
             .map_or(Ok(()), |outage| Err((self.last_action.map_or(Site::Scenario, Site::Step), Stop::unsure(outage))))
+    }
+
+    /// A refused sign-in may be what a test is about. But if the very next step is an action that cannot be done, the
+    /// sign-in is at fault and not that action.
+    fn refused_sign_in<D: Driver>(&self, stage: &Stage<'_, D>, places: &[Place], place: Place) -> Option<(Site, Stop)> {
+        let previous = *places.iter().take_while(|other| **other != place).last()?;
+        let is_refused = stage.is_refused && self.last_action == Some(previous);
+        is_refused
+            .then(|| (Site::Step(previous), Stop::fail("signing in had no effect: the sign-in form is still showing")))
     }
 
     /// Whether a step before the next action asks what appeared.

@@ -38,6 +38,8 @@ pub(crate) struct Stage<'a, D> {
     pub guess: Option<String>,
     pub last_field: Option<Handle>,
     pub user: Option<String>,
+    /// The latest action was to sign in, and the form is still showing.
+    pub is_refused: bool,
     /// A check is coming that asks what appeared, so the page is watched while it settles.
     pub watchful: bool,
     pub notes: Notes,
@@ -93,6 +95,7 @@ impl<'a, D: Driver> Stage<'a, D> {
             guess: None,
             last_field: None,
             user: None,
+            is_refused: false,
             watchful: false,
             notes: Notes::default(),
             selectors: parts.filter_map(selector).collect(),
@@ -168,6 +171,7 @@ impl<'a, D: Driver> Stage<'a, D> {
         }
         self.memory.glimpses.clear();
         self.incidents.clear();
+        self.is_refused = false;
     }
 
     /// The sign, since the latest action, that the app has stopped answering.

@@ -113,7 +113,11 @@ impl Oracle<'_> {
         }
         names.extend(role.is_field().then(|| view.spare_field_names(thing.node)).into_iter().flatten());
         // An option or a record's title is data, and data has no synonyms.
-        let is_stand_in = || !self.is_data(thing) && !self.stood_beside(wanted, thing);
+        let is_stand_in = || {
+            !self.is_data(thing)
+                && view.modal().is_none_or(|modal| modal.holds(thing))
+                && !self.stood_beside(wanted, thing)
+        };
         let own_subjects = if role == Role::Button { subjects } else { &[] };
         let is_pictured = || names.is_empty() && !role.is_field() && wanted.is_pictured_by(&view.icon_words(thing));
         if names.iter().any(|name| wanted.is_equivalent(name, own_subjects)) && is_stand_in() || is_pictured() {

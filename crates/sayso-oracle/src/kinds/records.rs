@@ -78,7 +78,11 @@ impl Oracle<'_> {
         let mut found = ranked(self.main_records(scopes, !widely)?, 0);
         if widely {
             let has_main = !found.is_empty();
-            for list in view.lists().iter().filter(|list| scopes != [view.page()] || !view.is_menu_bar(list)) {
+            for list in view
+                .lists()
+                .iter()
+                .filter(|list| (scopes != [view.page()] || !view.is_menu_bar(list)) && !view.is_toast_stack(list))
+            {
                 let furniture = view
                     .furniture_around(list.whole)
                     .filter(|(_, region)| !scopes.iter().any(|scope| region.holds(*scope)));

@@ -24,6 +24,19 @@ impl View {
             && (is_flat || list.records.iter().all(is_one_control) && self.hints_at(list.whole.node, "navigation"))
     }
 
+    /// Whether a list holds only the notices that float over the page.
+    pub(crate) fn is_toast_stack(&self, list: &List) -> bool {
+        let is_toast = |record: &Thing| {
+            self.is_a(record.node, &[], &["status", "alert"])
+                || self.is_fixed(record.node)
+                    && self
+                        .messages()
+                        .iter()
+                        .any(|message| message.holds(*record) || self.text(*message) == self.text(*record))
+        };
+        !list.records.is_empty() && list.records.iter().all(is_toast)
+    }
+
     /// How much a list looks like what `scope` is about.
     fn weight(&self, list: &List, scope: Thing) -> f64 {
         let is_elsewhere = self.furniture_around(list.whole).is_some_and(|(_, region)| {
@@ -38,6 +51,7 @@ impl View {
                 }
         };
         if is_elsewhere
+            || self.is_toast_stack(list)
             || scope == self.page() && self.is_menu_bar(list)
             || list.records.is_empty() && list.columns.is_empty() && list.origin == Origin::Table
         {

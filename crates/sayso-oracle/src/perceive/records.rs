@@ -333,9 +333,11 @@ impl View {
             && cells
                 .iter()
                 .all(|cell| !self.node(cell.node).tag.is_empty() && self.rect(*cell).gap(self.rect(cells[0])).1 == 0.0);
-        let is_wordy = |cell: &&Thing| self.filled_text(**cell).contains(char::is_alphabetic);
+        let is_wordy = |cell: &&Thing| {
+            self.filled_text(**cell).contains(char::is_alphabetic) && !is_initials(self.filled_text(**cell))
+        };
         let cell = if self.is_a(record.node, &["tr"], &["row"]) {
-            cells.first()
+            cells.iter().find(|cell| !(is_initials(self.filled_text(**cell)) && self.rect(**cell).width < 70.0))
         } else {
             cells.iter().find(is_wordy).filter(|_| side_by_side)
         }

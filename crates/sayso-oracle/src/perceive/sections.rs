@@ -14,7 +14,23 @@ impl View {
         let tagged = element.tag.strip_prefix('h').and_then(|level| level.parse().ok());
         let by_role =
             (element.attribute("role") == "heading").then(|| element.attribute("aria-level").parse().unwrap_or(2));
-        tagged.or(by_role).or(self.is_a(node, &["legend", "caption", "figcaption"], &[]).then_some(6))
+        tagged.or(by_role).or(self.is_caption(node).then_some(6))
+    }
+
+    /// A caption is declared, or is a heading cell that spans the first row of its table.
+    fn is_caption(&self, node: usize) -> bool {
+        let element = self.node(node);
+        let opens_table = || {
+            let table = self.lineage(node).find(|outer| self.node(*outer).tag == "table");
+            table
+                .and_then(|table| self.pieces(self.thing(table)).next())
+                .is_some_and(|first| self.thing(node).has(first))
+        };
+        self.is_a(node, &["legend", "caption", "figcaption"], &[])
+            || element.tag == "th"
+                && element.has("colspan")
+                && self.children(element.parent).count() == 1
+                && opens_table()
     }
 
     /// A short line of its own in bold or large type.
@@ -104,7 +120,7 @@ impl View {
 
     /// A title with what follows it, up to the next heading that is at least as prominent.
     pub(crate) fn section_under(&self, title: Thing) -> Thing {
-        if self.is_a(title.node, &["caption", "legend", "figcaption"], &[]) {
+        if self.is_caption(title.node) {
             let is_titled = |outer: &usize| self.is_a(*outer, &["table", "fieldset", "figure"], &[]);
             return self.lineage(title.node).find(is_titled).map_or(title, |whole| self.thing(whole));
         }

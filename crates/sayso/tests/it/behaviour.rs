@@ -42,6 +42,7 @@ pages![
     lists,
     messages,
     pairs,
+    people,
     regions,
     sealed,
     shadow,

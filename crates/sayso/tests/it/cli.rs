@@ -155,3 +155,11 @@ async fn the_demo_shows_a_pass_and_then_a_failure() {
     let report = Project::with(&[]).sayso(&["demo"]).await.exited_with(0).stdout;
     assert!(report.split_once("verdict: pass").is_some_and(|(_, rest)| rest.contains("verdict: fail")), "{report}");
 }
+
+#[tokio::test]
+async fn a_refused_sign_in_is_blamed_and_not_the_action_after_it() {
+    let spec =
+        "# Refused\n\n1. Sign in as ann with password Not-Hers-1\n2. Click \"Orders\"\n3. I should see \"Paid\"\n";
+    let report = run(&Project::with(&[("a.md", spec)]), &["a.md", "--json"]).await.exited_with(1).json();
+    assert_eq!(report["scenarios"][0]["cause"]["line"], 3);
+}
