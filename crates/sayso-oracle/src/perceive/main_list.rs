@@ -96,7 +96,13 @@ impl View {
                 && list.whole.nodes().any(|node| self.is_a(node, &["table", "ul", "ol"], &[]))
         };
         let has_structure = |record: &Thing| record.nodes().any(|node| self.is_a(node, &["h1", "table"], &[]));
-        list.records.len() <= 3 && uneven || are_sections() || list.records.iter().any(has_structure)
+        let is_mostly_list = |record: &&Thing| {
+            record.nodes().any(|node| {
+                self.is_a(node, &["ul", "ol"], &["list"]) && self.boxes[node].area() * 2.0 > self.rect(**record).area()
+            })
+        };
+        let one_is_list = || list.records.len() > 1 && list.records.iter().filter(is_mostly_list).count() == 1;
+        list.records.len() <= 3 && (uneven || one_is_list()) || are_sections() || list.records.iter().any(has_structure)
     }
 
     /// The list that `scope` is about; more than one if they weigh the same.
