@@ -3,8 +3,10 @@
 //! This crate is internal to sayso and has no stable interface.
 
 pub mod driver;
+pub mod evidence;
 pub mod outcome;
 pub mod review;
+pub mod run;
 pub mod scenario;
 pub mod script;
 pub mod secret;

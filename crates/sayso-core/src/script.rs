@@ -1,6 +1,6 @@
 //! A scenario that is ready to run. A [`Script`] pairs each sentence with the steps that carry it out.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::scenario::{Sentence, Span};
 use crate::secret::Secret;
@@ -13,6 +13,7 @@ pub struct Script {
     pub name: String,
     pub id: Option<String>,
     pub line: u32,
+    pub tags: Vec<String>,
     pub readings: Vec<Reading>,
     /// The scenario's passwords: `password 1` is the first.
     pub secrets: Vec<Secret>,
@@ -51,9 +52,10 @@ pub struct CitedStep {
 }
 
 /// Who turned the words into a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Author {
+    #[default]
     Grammar,
     /// An entry of the project's glossary.
     Glossary,

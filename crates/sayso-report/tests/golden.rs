@@ -64,17 +64,27 @@ fn step(step: &str, words: impl Into<Span>, status: Status) -> StepOutcome {
         observed: None,
         expansion: Vec::new(),
         remarks: Vec::new(),
-        incidents: Vec::new(),
+        ..Default::default()
     }
 }
 
 fn sentence(line: u32, text: &str, status: Status, steps: Vec<StepOutcome>) -> SentenceOutcome {
-    SentenceOutcome { line, cell: None, text: text.into(), status, unreviewed: false, steps }
+    SentenceOutcome { line, cell: None, text: text.into(), status, steps, ..Default::default() }
 }
 
 fn scenario(name: &str, verdict: Verdict, cause: Option<Cause>, sentences: Vec<SentenceOutcome>) -> ScenarioOutcome {
     let (file, name) = ("specs/basket.md".into(), name.into());
-    ScenarioOutcome { file, name, id: None, line: 1, verdict, cause, sentences, duration_ms: 1240 }
+    ScenarioOutcome {
+        file,
+        name,
+        id: None,
+        line: 1,
+        verdict,
+        cause,
+        sentences,
+        duration_ms: 1240,
+        ..Default::default()
+    }
 }
 
 fn cause(message: &str, line: u32, sentence: &str, words: impl Into<Span>) -> Cause {

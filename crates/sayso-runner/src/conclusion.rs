@@ -14,9 +14,9 @@ pub(crate) fn outcome(run: &Run, halt: Option<Halt>) -> ScenarioOutcome {
     let stopped = halt.map(|(site, stop)| conclusion.conclude(site, stop));
     conclusion.close_sentences();
     let (verdict, cause) = stopped.map_or((Verdict::Pass, None), |(verdict, cause)| (verdict, Some(cause)));
-    let Script { file, name, id, line, .. } = &*run.script;
+    let Script { file, name, id, line, tags, .. } = &*run.script;
     let (file, name, id, sentences) = (file.clone(), name.clone(), id.clone(), conclusion.sentences);
-    ScenarioOutcome { file, name, id, line: *line, verdict, cause, sentences, duration_ms: 0 }
+    ScenarioOutcome { file, name, id, line: *line, tags: tags.clone(), verdict, cause, sentences, ..Default::default() }
 }
 
 struct Conclusion<'a> {

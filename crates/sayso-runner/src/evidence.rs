@@ -1,7 +1,6 @@
 //! What goes into a report beside the verdict: the words at fault, a screenshot, and no secret.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use sayso_core::driver::Driver;
 use sayso_core::outcome::{Incident, ScenarioOutcome};
@@ -44,14 +43,7 @@ pub(crate) async fn screenshot<D: Driver>(stage: &mut Stage<'_, D>, script: &Scr
     let name = name.trim_start_matches('-');
     let short = name.char_indices().rev().nth(50).map_or(name, |(start, _)| &name[start..]);
     let path = folder.join(format!("{short}-{}-line-{line}.png", script.line));
-    save(folder, &path, &picture).ok().map(|()| path)
-}
-
-fn save(folder: &Path, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|error| error.error)
+    sayso_disk::put(&path, &picture).ok().map(|()| path)
 }
 
 /// What must not be shown, with the scenario's passwords first.

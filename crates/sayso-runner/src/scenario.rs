@@ -34,16 +34,11 @@ fn not_run(reading: &Reading) -> SentenceOutcome {
         words: cited.words,
         author: cited.author,
         status: if matches!(cited.step, Step::Note(_)) { Status::Note } else { Status::NotRun },
-        judged: false,
-        expected: None,
-        observed: None,
-        expansion: Vec::new(),
-        remarks: Vec::new(),
-        incidents: Vec::new(),
+        ..StepOutcome::default()
     };
     let (line, cell, text) = (reading.sentence.line, reading.sentence.cell.clone(), reading.sentence.text.clone());
     let steps = reading.steps.iter().map(step).collect();
-    SentenceOutcome { line, cell, text, status: Status::NotRun, unreviewed: reading.is_unreviewed, steps }
+    SentenceOutcome { line, cell, text, unreviewed: reading.is_unreviewed, steps, ..SentenceOutcome::default() }
 }
 
 /// The places of the steps that do something, in order.

@@ -1,8 +1,7 @@
 //! Reads specs with their plans and glossaries, and writes files without ever leaving half of one.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -114,16 +113,6 @@ impl Spec {
 
 /// Replaces a file in one step, through a link if it is one, and keeps its permissions.
 pub fn write_atomically(path: &Path, text: &str) -> Loaded<()> {
-    let write = || {
-        let path = path.canonicalize().unwrap_or(path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o666)).tempfile_in(folder)?;
-        if let Ok(old) = path.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(text.as_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(&path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error: std::io::Error| bad_file(path, None, format!("cannot write the file: {error}")))
+    sayso_disk::replace(path, text.as_bytes())
+        .map_err(|error| bad_file(path, None, format!("cannot write the file: {error}")))
 }
