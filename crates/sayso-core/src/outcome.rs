@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::evidence::{ConsoleError, Frame, Request};
+use crate::run::Run;
 use crate::scenario::Span;
 use crate::script::{Author, Script};
 
@@ -35,27 +36,14 @@ pub enum Authority {
     Judged,
 }
 
+/// With several workers, the events of different scenarios interleave, and scenarios finish in any order.
 #[derive(Clone, Debug)]
 pub enum Event {
-    RunStarted {
-        scenarios: usize,
-    },
-    ScenarioStarted {
-        file: String,
-        name: String,
-        sentences: usize,
-    },
-    SentenceStarted {
-        index: usize,
-        line: u32,
-        text: String,
-    },
+    RunStarted { scenarios: usize },
+    ScenarioStarted { file: String, name: String, sentences: usize },
+    SentenceStarted { index: usize, line: u32, text: String },
     ScenarioFinished(Box<ScenarioOutcome>),
-    /// It comes last but one, and only when a model is configured.
-    ModelUsed(ModelUse),
-    RunFinished {
-        duration_ms: u64,
-    },
+    RunFinished(Box<Run>),
 }
 
 impl Event {

@@ -56,5 +56,5 @@ pub(crate) async fn run(
     findings.sort_by_key(|finding| finding.verdict != Verdict::Fail);
     let omitted = findings.len().saturating_sub(MAX_FINDINGS);
     findings.truncate(MAX_FINDINGS);
-    Ok(Report { verdict: sayso_report::overall(verdicts), summary, findings, omitted })
+    Ok(Report { verdict: sayso_core::run::overall(verdicts), summary, findings, omitted })
 }

@@ -1,6 +1,7 @@
 //! Reports input that stops a run before it starts, such as a missing file or a syntax error in a plan.
 
 use annotate_snippets::Level;
+use sayso_core::run;
 use sayso_core::scenario::Span;
 use serde_json::Value;
 
@@ -37,6 +38,6 @@ impl BadInput {
         let (file, line, message) = (Value::from(&*self.file), Value::from(self.line), Value::from(&*self.message));
         let cell = self.cell.as_deref().map(|cell| format!(r#""cell":{},"#, Value::from(cell))).unwrap_or_default();
         let error = format!(r#"{{"file":{file},"line":{line},{cell}"message":{message}}}"#);
-        json::escape_controls(&format!(r#"{{"version":{},"error":{error},"scenarios":[]}}"#, json::VERSION))
+        json::escape_controls(&format!(r#"{{"version":{},"error":{error},"scenarios":[]}}"#, run::VERSION))
     }
 }

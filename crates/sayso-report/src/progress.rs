@@ -15,28 +15,39 @@ pub struct Progress {
     /// Absent on a terminal.
     log: Option<Box<dyn Write>>,
     live_line: Option<ProgressBar>,
-    started: usize,
+    /// The file and name of each scenario that has started and not finished.
+    running: Vec<(String, String)>,
+    finished: usize,
     total: usize,
 }
 
 impl Progress {
     pub fn new() -> Self {
         let log = ProgressDrawTarget::stderr().is_hidden().then(|| Box::new(io::stderr()) as Box<dyn Write>);
-        Self { log, live_line: None, started: 0, total: 0 }
+        Self { log, live_line: None, running: Vec::new(), finished: 0, total: 0 }
     }
 
-    fn start_scenario(&mut self, file: &str, name: &str) -> io::Result<()> {
-        self.started += 1;
-        let count = format!("{}/{}", self.started, self.total.max(self.started));
-        if let Some(log) = &mut self.log {
-            return writeln!(log, "running {count}: {} ({})", clean::line(name), clean::line(file));
-        }
-        self.clear();
+    fn count(&self) -> String {
+        let started = self.finished + self.running.len();
+        format!("{started}/{}", self.total.max(started))
+    }
+
+    /// A sentence does not say whose it is, so it is shown only while a single scenario runs.
+    fn show(&mut self, sentence: Option<String>) -> io::Result<()> {
+        let (None, Some((_, latest))) = (&self.log, self.running.last()) else { return Ok(()) };
+        let message = match self.running.len() {
+            1 => sentence.unwrap_or_else(|| latest.clone()),
+            running => format!("{latest}, and {} more", running - 1),
+        };
+        let count = self.count();
         let style = ProgressStyle::with_template("{spinner} {prefix:.bold} {wide_msg}").map_err(io::Error::other)?;
-        let line = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
-        let line = line.with_prefix(count).with_message(clean::line(name));
-        line.enable_steady_tick(TICK);
-        self.live_line = Some(line);
+        let line = self.live_line.get_or_insert_with(|| {
+            let line = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+            line.enable_steady_tick(TICK);
+            line
+        });
+        line.set_prefix(count);
+        line.set_message(clean::line(&message));
         Ok(())
     }
 
@@ -56,14 +67,25 @@ impl Default for Progress {
 impl Reporter for Progress {
     fn event(&mut self, event: &Event) -> io::Result<()> {
         match event {
-            Event::RunStarted { scenarios } => (self.started, self.total) = (0, *scenarios),
-            Event::ScenarioStarted { file, name, .. } => self.start_scenario(file, name)?,
-            Event::SentenceStarted { line, text, .. } => {
-                if let Some(live_line) = &self.live_line {
-                    live_line.set_message(format!("line {line}: {}", clean::line(text)));
+            Event::RunStarted { scenarios } => (self.running, self.finished, self.total) = (Vec::new(), 0, *scenarios),
+            Event::ScenarioStarted { file, name, .. } => {
+                let scenario = (file.clone(), name.clone());
+                // A retry starts again without having finished.
+                self.running.retain(|other| *other != scenario);
+                self.running.push(scenario);
+                let count = self.count();
+                match &mut self.log {
+                    Some(log) => writeln!(log, "running {count}: {} ({})", clean::line(name), clean::line(file))?,
+                    None => self.show(None)?,
                 }
             }
-            Event::ScenarioFinished(_) | Event::ModelUsed(_) | Event::RunFinished { .. } => self.clear(),
+            Event::SentenceStarted { line, text, .. } => self.show(Some(format!("line {line}: {text}")))?,
+            Event::ScenarioFinished(outcome) => {
+                self.running.retain(|(file, name)| (file, name) != (&outcome.file, &outcome.name));
+                self.finished += 1;
+                self.clear();
+            }
+            Event::RunFinished(_) => self.clear(),
         }
         Ok(())
     }
@@ -72,6 +94,9 @@ impl Reporter for Progress {
 #[cfg(test)]
 mod tests {
     use std::io::Read;
+
+    use sayso_core::outcome::ScenarioOutcome;
+    use sayso_core::run::{About, Run};
 
     use super::*;
 
@@ -100,7 +125,23 @@ mod tests {
         let line = progress.live_line.clone().unwrap();
         assert_eq!((line.prefix().as_str(), line.message().as_str()), ("1/2", "line 3: Click Pay"));
         assert!(!line.is_finished());
-        progress.event(&Event::RunFinished { duration_ms: 1 }).unwrap();
+        progress.event(&Event::RunFinished(Box::new(Run::new(About::default(), Vec::new(), 1, None)))).unwrap();
         assert!(line.is_finished());
+    }
+
+    #[test]
+    fn scenarios_may_overlap_start_again_and_finish_in_any_order() {
+        let mut progress = Progress { log: None, ..Progress::new() };
+        let start = |name: &str| Event::ScenarioStarted { file: "a.md".into(), name: name.into(), sentences: 1 };
+        let sentence = || Event::SentenceStarted { index: 0, line: 3, text: "Click".into() };
+        let second = ScenarioOutcome { file: "a.md".into(), name: "B".into(), ..ScenarioOutcome::default() };
+        let mut shown_after = |events: &[Event]| {
+            events.iter().for_each(|event| progress.event(event).unwrap());
+            progress.live_line.as_ref().map(|line| format!("{} {}", line.prefix(), line.message()))
+        };
+        let overlap = [Event::RunStarted { scenarios: 3 }, start("A"), start("B"), start("B"), sentence()];
+        assert_eq!(shown_after(&overlap).unwrap(), "2/3 B, and 1 more");
+        assert_eq!(shown_after(&[Event::ScenarioFinished(Box::new(second))]), None);
+        assert_eq!(shown_after(&[sentence()]).unwrap(), "2/3 line 3: Click");
     }
 }

@@ -8,11 +8,11 @@ use annotate_snippets::renderer::{AnsiColor, Style};
 use sayso_core::outcome::{
     Authority, Cause, Event, ModelUse, ScenarioOutcome, SentenceOutcome, Status, StepOutcome, Verdict,
 };
+use sayso_core::run::{Run, Summary};
 use sayso_core::script::Author;
 use sayso_core::step::{self, Step};
 
 use crate::diagnostic::Diagnostic;
-use crate::tally::Tally;
 use crate::{Reporter, clean};
 
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -23,13 +23,12 @@ pub struct Terminal {
     out: Box<dyn Write>,
     colour: bool,
     verbose: bool,
-    tally: Tally,
     ends_in_blank_line: bool,
 }
 
 impl Terminal {
     pub fn new(out: impl Write + 'static, colour: bool) -> Self {
-        Self { out: Box::new(out), colour, verbose: false, tally: Tally::default(), ends_in_blank_line: true }
+        Self { out: Box::new(out), colour, verbose: false, ends_in_blank_line: true }
     }
 
     /// Whether to show every sentence and its steps.
@@ -134,27 +133,28 @@ impl Terminal {
         lines
     }
 
-    fn summary(&self, duration_ms: u64) -> Vec<String> {
-        let Tally { passed, failed, inconclusive, .. } = self.tally;
-        let (word, style) = verdict(self.tally.verdict());
-        let judged =
-            if self.tally.judged > 0 { format!(", {} of them judged", self.tally.judged) } else { String::new() };
-        let mut counts = format!("{passed} passed{judged}, {failed} failed, {inconclusive} inconclusive");
-        if self.tally.not_run() > 0 {
-            counts.push_str(&format!(", {} not run", self.tally.not_run()));
+    fn summary(&self, run: &Run) -> Vec<String> {
+        let Summary { passed, failed, inconclusive, judged, not_run, .. } = run.summary;
+        let (word, style) = verdict(run.verdict);
+        let judged = if judged > 0 { format!(", {judged} of them judged") } else { String::new() };
+        let mut counts = format!("{passed} passed{judged}, {failed} failed, {} inconclusive", inconclusive - not_run);
+        if not_run > 0 {
+            counts.push_str(&format!(", {not_run} not run"));
         }
-        let summary = format!("verdict: {} ({counts}) in {}", self.paint(style, word), duration(duration_ms));
-        if self.ends_in_blank_line { vec![summary] } else { vec![String::new(), summary] }
+        let mut lines = run.model.as_ref().map(model_use).unwrap_or_default();
+        if !lines.is_empty() || !self.ends_in_blank_line {
+            lines.push(String::new());
+        }
+        lines.push(format!("verdict: {} ({counts}) in {}", self.paint(style, word), duration(run.duration_ms)));
+        lines
     }
 }
 
 impl Reporter for Terminal {
     fn event(&mut self, event: &Event) -> io::Result<()> {
-        self.tally.count(event);
         let lines = match event {
             Event::ScenarioFinished(outcome) => self.scenario(outcome),
-            Event::ModelUsed(used) => model_use(used),
-            Event::RunFinished { duration_ms } => self.summary(*duration_ms),
+            Event::RunFinished(run) => self.summary(run),
             Event::RunStarted { .. } | Event::ScenarioStarted { .. } | Event::SentenceStarted { .. } => return Ok(()),
         };
         self.ends_in_blank_line = lines.last().is_some_and(String::is_empty);

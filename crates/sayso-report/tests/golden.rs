@@ -8,6 +8,7 @@ use std::rc::Rc;
 use sayso_core::outcome::{
     Authority, Cause, Event, Incident, ScenarioOutcome, SentenceOutcome, Status, StepOutcome, Verdict,
 };
+use sayso_core::run::{About, Run};
 use sayso_core::scenario::Span;
 use sayso_core::script::Author;
 use sayso_report::{BadInput, Json, Reporter, Terminal};
@@ -26,19 +27,15 @@ impl Write for Buffer {
     }
 }
 
-fn report_of<R: Reporter>(announced: usize, outcomes: &[ScenarioOutcome], new: impl Fn(Buffer) -> R) -> String {
+fn report<R: Reporter>(outcomes: &[ScenarioOutcome], new: impl Fn(Buffer) -> R) -> String {
     let buffer = Buffer::default();
     let mut reporter = new(buffer.clone());
-    reporter.event(&Event::RunStarted { scenarios: announced }).unwrap();
+    reporter.event(&Event::RunStarted { scenarios: outcomes.len() }).unwrap();
     for outcome in outcomes {
         reporter.event(&Event::ScenarioFinished(Box::new(outcome.clone()))).unwrap();
     }
-    reporter.event(&Event::RunFinished { duration_ms: 61_500 }).unwrap();
+    reporter.event(&Event::RunFinished(Box::new(Run::new(About::default(), outcomes.to_vec(), 61_500, None)))).unwrap();
     String::from_utf8(buffer.0.take()).unwrap()
-}
-
-fn report<R: Reporter>(outcomes: &[ScenarioOutcome], new: impl Fn(Buffer) -> R) -> String {
-    report_of(outcomes.len(), outcomes, new)
 }
 
 fn plain(out: Buffer) -> Terminal {
@@ -201,9 +198,11 @@ fn bad_input_names_its_place() {
 
 #[test]
 fn a_run_that_is_cut_short_does_not_pass() {
-    assert!(report_of(1, &[passed()], plain).contains("\n\nverdict: pass ("));
-    assert!(report_of(3, &[passed()], plain).contains("inconclusive (1 passed, 0 failed, 0 inconclusive, 2 not run)"));
-    let document: Value = serde_json::from_str(&report_of(3, &[passed()], Json::new)).unwrap();
+    assert!(report(&[passed()], plain).contains("\n\nverdict: pass ("));
+    let left = || ScenarioOutcome { not_run: true, ..ScenarioOutcome::default() };
+    let cut_short = [passed(), left(), left()];
+    assert!(report(&cut_short, plain).contains("inconclusive (1 passed, 0 failed, 0 inconclusive, 2 not run)"));
+    let document: Value = serde_json::from_str(&report(&cut_short, Json::new)).unwrap();
     assert_eq!(document["verdict"], "inconclusive");
 }
 

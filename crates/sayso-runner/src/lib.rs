@@ -21,6 +21,7 @@ use std::time::Instant;
 pub use question::Question;
 use sayso_core::driver::Sessions;
 use sayso_core::outcome::{Event, ScenarioOutcome};
+use sayso_core::run::{About, Run};
 use sayso_core::script::Script;
 pub use scenario::{Place, Site};
 pub use settings::Settings;
@@ -31,12 +32,14 @@ pub use trial::Trial;
 pub async fn run(sessions: &mut impl Sessions, scripts: &[Script], settings: &Settings, emit: &mut dyn FnMut(Event)) {
     let started = Instant::now();
     emit(Event::RunStarted { scenarios: scripts.len() });
+    let mut outcomes = Vec::new();
     for script in scripts {
         emit(Event::starting(script));
         let outcome = run_one(sessions, script.clone(), settings, emit).await;
-        emit(Event::ScenarioFinished(Box::new(outcome)));
+        emit(Event::ScenarioFinished(Box::new(outcome.clone())));
+        outcomes.push(outcome);
     }
-    emit(Event::RunFinished { duration_ms: milliseconds_since(started) });
+    emit(Event::RunFinished(Box::new(Run::new(About::default(), outcomes, milliseconds_since(started), None))));
 }
 
 async fn run_one(

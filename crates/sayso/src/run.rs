@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use sayso_browser::Browser;
-use sayso_core::outcome::{Event, ModelUse, Verdict};
+use sayso_core::outcome::{Event, ModelUse, ScenarioOutcome};
+use sayso_core::run::{About, Run, overall};
 use sayso_core::script::Script;
 use sayso_model::Client;
 use sayso_report::Reporter;
@@ -52,18 +53,18 @@ pub async fn command(args: RunArgs, output: Output) -> Loaded<ExitCode> {
 /// Prints the events of a run, and adds up its verdicts.
 struct Reports {
     reporters: Vec<Box<dyn Reporter>>,
-    verdicts: Vec<Verdict>,
+    outcomes: Vec<ScenarioOutcome>,
     unwritten: Option<io::Error>,
 }
 
 impl Reports {
     fn new(output: Output) -> Self {
-        Self { reporters: output.reporters(), verdicts: Vec::new(), unwritten: None }
+        Self { reporters: output.reporters(), outcomes: Vec::new(), unwritten: None }
     }
 
     fn event(&mut self, event: Event) {
         if let Event::ScenarioFinished(outcome) = &event {
-            self.verdicts.push(outcome.verdict);
+            self.outcomes.push(ScenarioOutcome::clone(outcome));
         }
         for reporter in &mut self.reporters {
             let error = reporter.event(&event).err().filter(|error| error.kind() != ErrorKind::BrokenPipe);
@@ -72,7 +73,7 @@ impl Reports {
     }
 
     fn exit_code(self) -> ExitCode {
-        match (ExitCode::from(sayso_report::overall(self.verdicts)), self.unwritten) {
+        match (ExitCode::from(overall(self.outcomes.iter().map(|one| one.verdict))), self.unwritten) {
             (ExitCode::Success, Some(error)) => {
                 complain(&format!("cannot write the report: {error}"), ExitCode::Inconclusive)
             }
@@ -116,7 +117,8 @@ async fn report_with_model(
     let usage = client.usage();
     let duration_ms = u64::try_from(usage.time.as_millis()).unwrap_or(u64::MAX);
     let (calls, input_tokens, output_tokens) = (usage.calls, usage.input_tokens, usage.output_tokens);
-    reports.event(Event::ModelUsed(ModelUse { calls, input_tokens, output_tokens, duration_ms, plans }));
-    reports.event(Event::RunFinished { duration_ms: milliseconds_since(started) });
+    let model = Some(ModelUse { calls, input_tokens, output_tokens, duration_ms, plans });
+    let run = Run::new(About::default(), reports.outcomes.clone(), milliseconds_since(started), model);
+    reports.event(Event::RunFinished(Box::new(run)));
     reports.exit_code()
 }

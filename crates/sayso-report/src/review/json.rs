@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use sayso_core::review::{Case, Findings, OpenPhrase, Review, StaleEntry, Understanding};
+use sayso_core::run::VERSION;
 use sayso_core::scenario::{Role, Span};
 use sayso_core::script::{Author, Reading};
 use serde::{Serialize, Serializer};
 
-use crate::json::{VERSION, escape_controls};
+use crate::json::escape_controls;
 
 #[derive(Serialize)]
 struct Document<'a> {

@@ -1,0 +1,56 @@
+//! The pictures of a run. A saved run keeps them in `images/`, named by their content, and refers to nothing else.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use sayso_core::run::Run;
+use sha2::{Digest, Sha256};
+
+const FOLDER: &str = "images";
+const PNG: &[u8] = b"\x89PNG";
+
+/// The screenshot of every cause, those of other attempts included.
+pub(crate) fn screenshots(run: &mut Run) -> impl Iterator<Item = &mut Option<PathBuf>> {
+    run.scenarios.iter_mut().flat_map(|scenario| {
+        let attempts = scenario.attempts.iter_mut().map(|attempt| &mut attempt.cause);
+        scenario.cause.iter_mut().chain(attempts).map(|cause| &mut cause.screenshot)
+    })
+}
+
+/// Copies the screenshots into the folder, and refers to them from there. One that cannot be copied is left out.
+pub(crate) fn gather(run: &mut Run, folder: &Path) {
+    for screenshot in screenshots(run) {
+        *screenshot = screenshot.take().and_then(|path| {
+            let picture = fs::read(path).ok().filter(|picture| picture.starts_with(PNG))?;
+            let digest: String = Sha256::digest(&picture)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+            let name = Path::new(FOLDER).join(digest + ".png");
+            sayso_disk::put(&folder.join(&name), &picture).ok().map(|()| name)
+        });
+    }
+}
+
+/// Makes the pictures of a run that was read from `folder` safe to open: each is a file in that folder, or is
+/// forgotten. Screenshots become relative to the current folder, as in a run that has just finished.
+pub(crate) fn confine(run: &mut Run, folder: &Path) {
+    for screenshot in screenshots(run) {
+        *screenshot = screenshot.take().and_then(|path| inside(folder, &path));
+    }
+    for frame in run.scenarios.iter_mut().flat_map(|scenario| &mut scenario.recording) {
+        if !is_frame_name(&frame.image) || inside(folder, frame.image.as_ref()).is_none() {
+            frame.image.clear();
+        }
+    }
+}
+
+fn is_frame_name(image: &str) -> bool {
+    let stem = image.strip_prefix(FOLDER).and_then(|rest| rest.strip_prefix('/')?.strip_suffix(".jpg"));
+    stem.is_some_and(|stem| stem.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+}
+
+/// The path of a file, unless it leads out of the folder, by `..` or through a link.
+fn inside(folder: &Path, relative: &Path) -> Option<PathBuf> {
+    let is_plain = relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    let path = is_plain.then(|| folder.join(relative))?;
+    let (real, root) = (path.canonicalize().ok()?, Path::new(".").join(folder).canonicalize().ok()?);
+    (real.starts_with(root) && real.is_file()).then_some(path)
+}
