@@ -8,6 +8,7 @@ mod causes;
 mod clean;
 mod diagnostic;
 mod format;
+pub mod html;
 mod images;
 mod json;
 mod load;

@@ -30,6 +30,6 @@ fn write(run: &Run, format: Format, folder: &Path) -> io::Result<()> {
         Format::Json => put(json::document(run)?),
         Format::Junit | Format::Ctrf | Format::Cucumber | Format::Github => Err(io::ErrorKind::Unsupported.into()),
 
-        Format::Html => Err(io::ErrorKind::Unsupported.into()),
+        Format::Html => crate::html::write(run, folder),
     }
 }

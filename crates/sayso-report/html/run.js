@@ -1,0 +1,171 @@
+// The run, and what follows from it: each scenario's result and marks, the run's standing, and what qualifies that.
+
+/** @typedef {Verdict | 'judged'} Result A judged pass is counted apart from the other passes. */
+/** @typedef {Scenario & { ref: string, result: Result, judged: boolean, waived: boolean }} Entry `ref` names it in links. */
+
+/** @type {Embedded} */
+const embedded = JSON.parse(byId('run').textContent ?? '');
+const { run } = embedded;
+const { about } = run;
+
+/** @param {Scenario} scenario */
+const stepsOf = scenario => scenario.sentences.flatMap(sentence => sentence.steps);
+
+/** @type {Map<string, Entry>} */
+const entriesByRef = new Map();
+const entries = run.scenarios.map((scenario, at) => {
+  const key = scenario.key || `${scenario.file}:${scenario.line}`;
+  const judged = scenario.sentences.some(sentence => sentence.steps.some(step => step.judged));
+  /** @type {Entry} */
+  const entry = {
+    ...scenario,
+    ref: entriesByRef.has(key) ? `${key}~${at}` : key,
+    result: scenario.verdict === 'pass' && judged ? 'judged' : scenario.verdict,
+    judged,
+    waived: scenario.waiver?.standing === 'applies',
+  };
+  entriesByRef.set(entry.ref, entry);
+  return entry;
+});
+
+/** @type {Result[]} */
+const RESULTS = ['fail', 'inconclusive', 'pass', 'judged'];
+
+/** What a scenario can be filtered by, besides its result. @satisfies {Record<string, { name: string, has: (entry: Entry) => unknown }>} */
+const MARKS = {
+  new: { name: 'New', has: entry => entry.verdict !== 'pass' && !entry.waived },
+  waived: { name: 'Waived', has: entry => entry.waived },
+  flaky: { name: 'Flaky', has: entry => entry.flaky },
+  judged: { name: 'Judged', has: entry => entry.judged },
+  unreviewed: { name: 'Unreviewed', has: entry => entry.sentences.some(sentence => sentence.unreviewed) },
+  incident: { name: 'Incidents', has: entry => entry.sentences.some(sentence => sentence.steps.some(step => step.incidents)) },
+  'not-run': { name: 'Not run', has: entry => entry.not_run },
+  stale: { name: 'Stale waiver', has: entry => entry.waiver && !entry.waived },
+};
+
+/** @param {keyof typeof MARKS} mark @param {Entry[]} [among] */
+const marked = (mark, among = entries) => among.filter(MARKS[mark].has);
+
+/** @param {Result} result @param {Entry[]} [among] */
+const withResult = (result, among = entries) => among.filter(entry => entry.result === result);
+
+/** @param {Entry} entry */
+const isManual = entry => entry.waived && entry.waiver?.kind === 'manual';
+
+/** @param {Entry} entry */
+const signOf = entry => (entry.not_run ? 'not_run' : entry.result);
+
+/** @param {Sentence} sentence */
+const signOfSentence = sentence => (sentence.status === 'pass' && sentence.steps.some(step => step.judged) ? 'judged' : sentence.status);
+
+/** @param {keyof typeof STATUS_NAMES} sign */
+const statusIcon = sign => icon(sign, STATUS_NAMES[sign]);
+
+/** @param {keyof typeof STATUS_NAMES} sign */
+const statusLabel = sign => h('span', `status ${sign}`, icon(sign), STATUS_NAMES[sign]);
+
+/** A scenario's id and name. @param {{ id?: string, name: string }} scenario */
+const titleOf = ({ id, name }) => [id && h('bdi', 'case-id', id), id && ' ', h('bdi', '', name)];
+
+/** @param {Entry} entry */
+function badgesOf(entry) {
+  return [
+    entry.waived && badge('waived', isManual(entry) ? 'manual' : 'waived'),
+    entry.waiver?.standing === 'expired' && badge('warning', 'waiver expired'),
+    entry.flaky && badge('warning', 'flaky'),
+    entry.judged && badge('judged', 'judged'),
+    MARKS.unreviewed.has(entry) && badge('warning', 'unreviewed'),
+  ];
+}
+
+/** The place of the sentence at fault, or -1. Sentences can share a line, and even their text. @param {Scenario} scenario */
+function faultOf({ cause, sentences }) {
+  const places = sentences.flatMap((one, at) => (cause?.sentence && one.text === cause.sentence ? [at] : []));
+  const stopped = places.find(at => sentences[at].status === 'fail' || sentences[at].status === 'inconclusive');
+  return stopped ?? places.findLast(at => sentences[at].line <= (cause?.line ?? 0)) ?? -1;
+}
+
+/** @template T @param {T[]} items @param {(item: T) => string} keyOf */
+function grouped(items, keyOf) {
+  /** @type {Map<string, T[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups];
+}
+
+/** The files with their scenarios. Those with news come first. */
+const files = (() => {
+  const gravity = (/** @type {Entry[]} */ group) => {
+    const news = marked('new', group);
+    return withResult('fail', news).length ? 2 : Math.min(news.length, 1);
+  };
+  const ranked = grouped(entries, entry => entry.file).map(([file, group]) => ({ file, group, gravity: gravity(group) }));
+  return ranked.sort((a, b) => b.gravity - a.gravity);
+})();
+
+/** What the counts do not say, and whoever relies on the run should know. @type {{ sign: string, text: string, mark?: string }[]} */
+const reservations = (() => {
+  const passes = entries.filter(entry => entry.verdict === 'pass');
+  const manual = entries.filter(isManual).length;
+  const absent = about.shard ? 0 : Math.max(about.selected - entries.length, 0);
+  const filters = about.filters ? ` by ${about.filters.join(' ')}` : ' by filters';
+  /** @type {[count: number, sign: string, one: string, many: string, mark?: string][]} */
+  const kinds = [
+    [absent, 'warning', 'selected scenario has no result', 'selected scenarios have no result'],
+    [about.unselected?.length ?? 0, 'not_run', `scenario was left out${filters}`, `scenarios were left out${filters}`],
+    [marked('waived').length - manual, 'waived', 'scenario is known not to pass, and is waived', 'scenarios are known not to pass, and are waived', 'waived'],
+    [manual, 'waived', 'manual scenario is left to a person', 'manual scenarios are left to a person', 'waived'],
+    [withResult('judged').length, 'judged', 'pass rests on a model’s opinion', 'passes rest on a model’s opinion', 'judged'],
+    [marked('flaky').length, 'flaky', 'scenario passed only on a retry', 'scenarios passed only on a retry', 'flaky'],
+    [marked('unreviewed').length, 'warning', 'scenario has a model’s steps that nobody has reviewed', 'scenarios have a model’s steps that nobody has reviewed', 'unreviewed'],
+    [marked('incident', passes).length, 'warning', 'scenario passed despite an error in the app', 'scenarios passed despite errors in the app', 'incident'],
+  ];
+  return [
+    ...(about.problems ?? []).map(problem => ({ sign: 'warning', text: capital(problem) })),
+    ...(about.shard && about.shard.total > 1 ? [{ sign: 'not_run', text: shardText(about.shard) }] : []),
+    ...kinds.filter(([count]) => count).map(([count, sign, one, many, mark]) => ({ sign, text: counted(count, one, many), mark })),
+  ];
+})();
+
+/** @param {{ current: number, total: number }} shard */
+function shardText({ current, total }) {
+  return `This is only shard ${current} of ${total}, with ${number(entries.length)} of the ${counted(about.selected, 'selected scenario')}`;
+}
+
+/** The answer to "is this release good?". Only a run in which every scenario passed has the tone of a pass. */
+const standing = (() => {
+  const [news, waived] = [marked('new'), marked('waived').length];
+  const [failed, undecided] = [withResult('fail', news).length, withResult('inconclusive', news).length];
+  const judged = withResult('judged').length;
+  if (run.gate === 'fail') {
+    const failures = waived ? counted(failed, 'new failure') : `${number(failed)} of ${counted(entries.length, 'scenario')} failed`;
+    return { tone: 'fail', label: 'Fail', headline: failed ? failures : counted(marked('flaky').length, 'flaky scenario fails the run', 'flaky scenarios fail the run') };
+  }
+  if (run.gate === 'inconclusive' || !entries.length) {
+    const otherwise = entries.length ? 'The run is not complete' : 'No scenario was run';
+    return { tone: 'inconclusive', label: 'Inconclusive', headline: undecided ? `${number(undecided)} of ${counted(entries.length, 'scenario')} could not be decided` : otherwise };
+  }
+  if (waived) return { tone: 'waived', label: 'Passes only with waivers', headline: `Nothing new, but ${counted(waived, 'scenario')} did not pass` };
+  const all = entries.length === 1 ? 'The one scenario passed' : `All ${number(entries.length)} scenarios passed`;
+  const headline = judged ? `${counted(entries.length - judged, 'scenario')} passed, and ${number(judged)} in a model’s opinion` : all;
+  return { tone: 'pass', label: reservations.length ? 'Pass, with reservations' : 'Pass', headline };
+})();
+
+/** What was tested, where and when. @returns {[string, Content][]} */
+function runFacts() {
+  return [
+    ['Build', about.build],
+    ['Commit', about.commit && h('code', '', about.commit)],
+    ['Environment', about.environment],
+    ['App', webLink(about.url)],
+    ['Browser', dotted(about.browser, about.emulation)],
+    ['Started', dateAndTime(about.started_ms)],
+    ['Took', dotted(duration(run.duration_ms), about.workers > 1 && counted(about.workers, 'worker'))],
+    ['Tested with', dotted(`sayso ${about.sayso}`, `seed ${embedded.seed}`)],
+    ['Filters', about.filters && h('code', '', about.filters.join(' '))],
+    ['Model', run.model?.calls && dotted(counted(run.model.calls, 'call'), counted(run.model.input_tokens + run.model.output_tokens, 'token'))],
+  ];
+}

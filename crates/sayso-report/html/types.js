@@ -1,0 +1,66 @@
+// The shapes of the data, which mirror `run.rs`, `outcome.rs` and `evidence.rs` of sayso-core. Only the checker reads this.
+
+/** @typedef {'pass' | 'fail' | 'inconclusive'} Verdict */
+/** @typedef {Verdict | 'note' | 'not_run'} Status */
+/** @typedef {'grammar' | 'glossary' | 'person' | 'model'} Author */
+/** @typedef {{ start: number, end: number }} Span */
+/** @typedef {[x: number, y: number, width: number, height: number]} Box */
+/** @typedef {{ image: string, at_ms: number, url: string, width: number, height: number, targets?: Box[] }} Frame */
+/** @typedef {{ method: string, url: string, status?: number, error?: string, duration_ms?: number }} PageRequest */
+/** @typedef {{ kind: 'known' | 'manual', reason: string, expires: string, standing: 'applies' | 'expired' | 'differs' | 'fixed' }} Waiver */
+
+/**
+ * @typedef {{ kind: 'exception', message: string }
+ *   | { kind: 'server_error', method: string, url: string, status: number }
+ *   | { kind: 'no_answer', method: string, url: string, error: string }} Incident
+ */
+
+/**
+ * @typedef {{
+ *   step: string, words: Span, author: Author, status: Status, judged?: boolean, expected?: string, observed?: string,
+ *   expansion?: string[], remarks?: string[], incidents?: Incident[], at_ms?: number, duration_ms?: number,
+ *   before?: number, after?: number, requests?: PageRequest[], console?: { message: string }[],
+ * }} Step
+ */
+
+/**
+ * @typedef {{
+ *   line: number, cell?: string, lead?: string, text: string, table?: string[][], block?: string, status: Status,
+ *   unreviewed?: boolean, steps: Step[],
+ * }} Sentence
+ */
+
+/**
+ * @typedef {{
+ *   line: number, cell?: string, message: string, sentence: string, words: Span, authority: 'spec' | 'implicit' | 'judged',
+ *   step?: string, author?: Author, expected?: string, observed?: string, help?: string, screenshot?: string, outline?: string,
+ * }} Cause
+ */
+
+/**
+ * @typedef {{
+ *   file: string, name: string, id?: string, line: number, key: string, tags?: string[], verdict: Verdict, cause?: Cause,
+ *   sentences: Sentence[], duration_ms: number, not_run?: boolean, flaky?: boolean, waiver?: Waiver, command?: string,
+ *   attempts?: { verdict: Verdict, cause: Cause, duration_ms: number }[], recording?: Frame[],
+ * }} Scenario
+ */
+
+/**
+ * @typedef {{
+ *   sayso: string, started_ms: number, url: string, environment?: string, build?: string, commit?: string, browser?: string,
+ *   emulation?: string, workers: number, selected: number, shard?: { current: number, total: number }, filters?: string[],
+ *   unselected?: { file: string, line: number, name: string, id?: string }[], fail_on_flaky?: boolean, problems?: string[],
+ * }} About
+ */
+
+/**
+ * @typedef {{
+ *   verdict: Verdict, gate: Verdict, duration_ms: number, about: About, scenarios: Scenario[],
+ *   model?: { calls: number, input_tokens: number, output_tokens: number },
+ * }} Run
+ */
+
+/**
+ * What the page is given. Each of the `causes` lists the scenarios that share it, by their places in the run.
+ * @typedef {{ run: Run, seed: string, causes: [title: string, members: number[]][] }} Embedded
+ */

@@ -1,0 +1,137 @@
+//! The report for people in a browser: one page that works from disk, with the run's pictures beside it.
+//!
+//! The page holds the run as JSON, and the scripts in `html/` draw it. Its security policy allows those scripts and
+//! styles by their hashes, pictures from where the page lies, and nothing else.
+
+use std::io;
+use std::path::Path;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use sayso_core::outcome::Verdict;
+use sayso_core::run::{Run, Summary};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use crate::{CauseGroup, Format, causes};
+
+/// It has slots, such as `{{ style }}`.
+const MARKUP: &str = include_str!("../html/index.html");
+
+/// A file may use at once only what comes before it.
+const SCRIPTS: &[&str] = &[
+    include_str!("../html/dom.js"),
+    include_str!("../html/words.js"),
+    include_str!("../html/preferences.js"),
+    include_str!("../html/run.js"),
+    include_str!("../html/route.js"),
+    include_str!("../html/search.js"),
+    include_str!("../html/list.js"),
+    include_str!("../html/picture.js"),
+    include_str!("../html/overview.js"),
+    include_str!("../html/evidence.js"),
+    include_str!("../html/player.js"),
+    include_str!("../html/scenario.js"),
+    include_str!("../html/sign-off.js"),
+    include_str!("../html/keys.js"),
+    include_str!("../html/main.js"),
+];
+
+const STYLES: &[&str] = &[
+    include_str!("../html/base.css"),
+    include_str!("../html/frame.css"),
+    include_str!("../html/overview.css"),
+    include_str!("../html/scenario.css"),
+    include_str!("../html/sign-off.css"),
+];
+
+/// What the scripts are given. `html/types.js` describes it to them.
+#[derive(Serialize)]
+struct Embedded<'a> {
+    run: &'a Run,
+    /// As text, because a script's numbers cannot hold every seed.
+    seed: String,
+    /// Each cause's title and members.
+    causes: Vec<(String, Vec<usize>)>,
+}
+
+/// Writes `index.html`. It shows the pictures that the run names by paths inside `folder`, and no others.
+pub fn write(run: &Run, folder: &Path) -> io::Result<()> {
+    sayso_disk::put(&folder.join(Format::Html.file_name()), page(run)?.as_bytes())
+}
+
+fn page(run: &Run) -> io::Result<String> {
+    // A browser takes the hashes after it has turned every line break into a line feed.
+    let script = format!("(() => {{\n'use strict';\n{}}})();", SCRIPTS.concat()).replace('\r', "");
+    let style = STYLES.concat().replace('\r', "");
+    // Browsers disagree on whether 'self' covers the neighbours of a page on disk.
+    let policy = format!(
+        "default-src 'none'; script-src {}; style-src {}; img-src 'self' file: data:; base-uri 'none'; \
+         form-action 'none'; require-trusted-types-for 'script'",
+        hash(&script),
+        hash(&style)
+    );
+    let causes = causes(run).into_iter().map(|CauseGroup { title, members, .. }| (title, members)).collect();
+    let embedded = Embedded { run, seed: run.about.seed.to_string(), causes };
+    // Without a `<`, no text can end the element that holds the data, or start a comment in it.
+    let data = serde_json::to_string(&embedded)?.replace('<', "\\u003c");
+    let verdict = match (run.gate, run.verdict) {
+        (Verdict::Pass, Verdict::Pass) => "pass",
+        (Verdict::Pass, _) if run.summary.waived > 0 => "passes only with waivers",
+        (Verdict::Fail, _) => "fail",
+        _ => "inconclusive",
+    };
+    let Summary { passed, failed, inconclusive, .. } = run.summary;
+    let verdict = format!("{verdict} ({passed} passed, {failed} failed, {inconclusive} inconclusive)");
+    // The data goes in last, so that nothing in it is taken for a slot.
+    let slots = [("policy", policy), ("verdict", verdict), ("style", style), ("script", script), ("data", data)];
+    Ok(slots.iter().fold(MARKUP.to_owned(), |page, (name, text)| page.replacen(&format!("{{{{ {name} }}}}"), text, 1)))
+}
+
+fn hash(source: &str) -> String {
+    format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(source)))
+}
+
+#[cfg(test)]
+mod tests {
+    use sayso_core::outcome::{ScenarioOutcome, Standing, Waiver, WaiverKind};
+    use sayso_core::run::About;
+
+    use super::*;
+
+    fn page_of(scenario: ScenarioOutcome) -> String {
+        page(&Run::new(About { seed: u64::MAX, ..About::default() }, vec![scenario], 0, None)).unwrap()
+    }
+
+    fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+        text.split_once(start).unwrap().1.split_once(end).unwrap().0
+    }
+
+    #[test]
+    fn text_cannot_end_the_data_and_comes_back_whole() {
+        let name = "</script><!-- <script> \\u003c {{ script }} \0 & \u{202e}";
+        let page = page_of(ScenarioOutcome { name: name.into(), ..ScenarioOutcome::default() });
+        let data = between(&page, r#"type="application/json">"#, "</script>");
+        assert!(!data.contains(['<', '\0']));
+        let data: serde_json::Value = serde_json::from_str(data).unwrap();
+        assert_eq!(data["run"]["scenarios"][0]["name"], name);
+        assert_eq!(data["seed"], "18446744073709551615");
+    }
+
+    #[test]
+    fn the_policy_allows_the_script_and_the_styles_as_they_stand_in_the_page() {
+        let page = page_of(ScenarioOutcome::default());
+        let policy = between(&page, r#"Content-Security-Policy" content=""#, "\"");
+        assert!(policy.starts_with("default-src 'none';") && !policy.contains("unsafe"), "{policy}");
+        assert!(policy.contains(&format!("script-src {};", hash(between(&page, "<script>", "</script>")))));
+        assert!(policy.contains(&format!("style-src {};", hash(between(&page, "<style>", "</style>")))));
+    }
+
+    #[test]
+    fn without_scripts_a_waived_failure_does_not_read_as_a_pass() {
+        let waiver =
+            Waiver { kind: WaiverKind::Known, reason: "late".into(), expires: "".into(), standing: Standing::Applies };
+        let page = page_of(ScenarioOutcome { verdict: Verdict::Fail, waiver: Some(waiver), ..Default::default() });
+        assert!(page.contains("Verdict: passes only with waivers (0 passed, 1 failed, 0 inconclusive)."));
+    }
+}
