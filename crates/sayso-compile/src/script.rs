@@ -54,12 +54,13 @@ pub(crate) fn compile_with_entries<'a>(
             );
         }
     }
-    let Masked { scenario: Scenario { name, id, line, tags, .. }, mut secrets } = masked;
+    let Masked { scenario: Scenario { name, id, line, tags, feature, example, .. }, mut secrets } = masked;
     for reading in &mut readings {
         glossary.wordings.apply(&mut reading.steps);
         reading.steps.iter_mut().for_each(|cited| conceal_glossary_password(cited, &mut secrets));
     }
-    let script = Script { file: file.to_owned(), name, id, line, tags, readings, secrets: secrets.0 };
+    let feature = secrets.scrub(&feature);
+    let script = Script { file: file.to_owned(), name, id, line, tags, feature, example, readings, secrets: secrets.0 };
     Compiled { script, section, entries }
 }
 

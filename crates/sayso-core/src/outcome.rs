@@ -78,6 +78,12 @@ pub struct ScenarioOutcome {
     pub key: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
+    /// In Gherkin, the name of its feature.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub feature: String,
+    /// For a row of an outline, each placeholder's name and value. The rows of an outline have one `name`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub example: Vec<(String, String)>,
     pub verdict: Verdict,
     /// Present unless the verdict is a pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -210,7 +216,7 @@ pub struct SentenceOutcome {
     /// In a workbook, the sheet and the cell, such as `Cases!C4`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cell: Option<String>,
-    /// What its author wrote before the text, such as `Given`, `3.` or `Expected:`.
+    /// What stands before the text, such as `Given`, `3.` or `Expected:`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub lead: String,
     pub text: String,

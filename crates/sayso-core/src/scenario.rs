@@ -36,6 +36,8 @@ pub struct Scenario {
     pub name: String,
     /// The author's case id, such as `TC-12`.
     pub id: Option<String>,
+    /// In Gherkin, the name of its feature.
+    pub feature: String,
     pub line: u32,
     pub tags: Vec<String>,
     /// For a row of an outline, each placeholder's name and value.
@@ -69,6 +71,8 @@ pub struct Sentence {
     pub cell: Option<String>,
     /// Where the text continues on a later line: the byte offset in `text`, and that line.
     pub continuations: Vec<(usize, u32)>,
+    /// In Gherkin, the keyword as it is written, such as `Given`.
+    pub keyword: Option<String>,
     /// The author's own number for the step.
     pub number: Option<String>,
     /// In an outline, the text before its placeholders were filled in.
@@ -77,6 +81,16 @@ pub struct Sentence {
 }
 
 impl Sentence {
+    /// What a report puts before the text: its keyword, `Expected:` however the file marks a result, or its number.
+    pub fn lead(&self) -> String {
+        match (&self.keyword, self.role, &self.number) {
+            (Some(keyword), ..) => keyword.clone(),
+            (None, Role::Expectation, _) => "Expected:".into(),
+            (None, _, Some(number)) => format!("{}.", number.trim_end_matches('.')),
+            (None, _, None) => String::new(),
+        }
+    }
+
     /// The line on which the byte at `offset` of the text stands.
     pub fn line_at(&self, offset: usize) -> u32 {
         self.continuations.iter().rev().find(|(start, _)| *start <= offset).map_or(self.line, |(_, line)| *line)

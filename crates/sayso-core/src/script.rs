@@ -14,6 +14,9 @@ pub struct Script {
     pub id: Option<String>,
     pub line: u32,
     pub tags: Vec<String>,
+    pub feature: String,
+    /// For a row of an outline, each placeholder's name and value.
+    pub example: Vec<(String, String)>,
     pub readings: Vec<Reading>,
     /// The scenario's passwords: `password 1` is the first.
     pub secrets: Vec<Secret>,

@@ -16,7 +16,22 @@ pub(crate) fn outcome(run: &Run, halt: Option<Halt>) -> ScenarioOutcome {
     let (verdict, cause) = stopped.map_or((Verdict::Pass, None), |(verdict, cause)| (verdict, Some(cause)));
     let Script { file, name, id, line, tags, .. } = &*run.script;
     let (file, name, id, sentences) = (file.clone(), name.clone(), id.clone(), conclusion.sentences);
-    ScenarioOutcome { file, name, id, line: *line, tags: tags.clone(), verdict, cause, sentences, ..Default::default() }
+    let (feature, mut example) = (run.script.feature.clone(), run.script.example.clone());
+    // A value is masked by where it is used, and here it stands alone.
+    example.iter_mut().for_each(|(_, value)| sayso_core::secret::hide(value, &run.script.secrets));
+    ScenarioOutcome {
+        file,
+        name,
+        id,
+        line: *line,
+        tags: tags.clone(),
+        feature,
+        example,
+        verdict,
+        cause,
+        sentences,
+        ..Default::default()
+    }
 }
 
 struct Conclusion<'a> {

@@ -62,8 +62,10 @@ pub(crate) fn redact(outcome: &mut ScenarioOutcome, secrets: &[Secret], masked: 
         from_page.push(&mut cause.message);
         from_spec.extend(cause.step.iter_mut().chain([&mut cause.sentence]));
     }
+    from_spec.extend(outcome.example.iter_mut().map(|(_, value)| value).chain([&mut outcome.feature]));
     for sentence in &mut outcome.sentences {
         from_spec.push(&mut sentence.text);
+        from_spec.extend(sentence.table.iter_mut().flatten().chain(&mut sentence.block));
         for step in &mut sentence.steps {
             from_spec.push(&mut step.step);
             from_page.extend(

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use sayso_core::driver::Driver;
 use sayso_core::outcome::{Event, SentenceOutcome, Status, StepOutcome, Verdict};
+use sayso_core::scenario::Argument;
 use sayso_core::script::{CitedStep, Reading, Script};
 use sayso_core::step::Step;
 use sayso_oracle::{Truth, View};
@@ -38,7 +39,13 @@ fn not_run(reading: &Reading) -> SentenceOutcome {
     };
     let (line, cell, text) = (reading.sentence.line, reading.sentence.cell.clone(), reading.sentence.text.clone());
     let steps = reading.steps.iter().map(step).collect();
-    SentenceOutcome { line, cell, text, unreviewed: reading.is_unreviewed, steps, ..SentenceOutcome::default() }
+    let (table, block) = match reading.sentence.argument.clone() {
+        Some(Argument::Table(rows)) => (rows, None),
+        Some(Argument::Text(text)) => (Vec::new(), Some(text)),
+        None => (Vec::new(), None),
+    };
+    let (lead, unreviewed) = (reading.sentence.lead(), reading.is_unreviewed);
+    SentenceOutcome { line, cell, lead, text, table, block, unreviewed, steps, ..SentenceOutcome::default() }
 }
 
 /// The places of the steps that do something, in order.

@@ -30,7 +30,7 @@ impl Budget {
 
     pub(crate) fn spend(&mut self, scenario: &Scenario) -> Result<(), Fault> {
         let example = scenario.example.iter().flat_map(|(name, value)| [name, value]);
-        let labels = scenario.tags.iter().chain(&scenario.id).chain([&scenario.name]).chain(example);
+        let labels = scenario.tags.iter().chain(&scenario.id).chain([&scenario.name, &scenario.feature]).chain(example);
         let bytes = size_of_val(scenario) + labels.map(string_size).sum::<usize>() + size(&scenario.sentences);
         self.spend_bytes(bytes, scenario.line)
     }

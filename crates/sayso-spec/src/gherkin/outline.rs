@@ -43,6 +43,7 @@ impl Outline {
                 let scenario = Scenario {
                     name: self.scenario.name.clone(),
                     id: self.scenario.id.clone(),
+                    feature: self.scenario.feature.clone(),
                     line: *line,
                     tags: [self.scenario.tags.as_slice(), &examples.tags].concat(),
                     sentences: example.instances(&self.scenario.sentences, budget)?,

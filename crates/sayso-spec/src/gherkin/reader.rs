@@ -125,6 +125,7 @@ impl Reader {
                 let mut scenario = title::scenario(if name.is_empty() { &self.feature.name } else { name }, line);
                 let rule_tags = self.rule.as_ref().map_or(&[][..], |rule| &rule.tags);
                 scenario.tags = [&self.feature.tags, rule_tags, &tags].concat();
+                scenario.feature.clone_from(&self.feature.name);
                 self.outline =
                     Some(Outline { scenario, needs_examples: header == Header::Outline, examples: Vec::new() });
             }
@@ -187,7 +188,8 @@ impl Reader {
         };
         self.role = Some(role);
         let sentences = self.sentences().ok_or(outside)?;
-        sentences.push(text.sentence(role));
+        let written = whole_line.strip_suffix(text.text()).map(|keyword| keyword.trim_end().to_owned());
+        sentences.push(Sentence { keyword: written, ..text.sentence(role) });
         self.owners = vec![sentences.len() - 1];
         Ok(())
     }

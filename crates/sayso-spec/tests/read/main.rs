@@ -5,6 +5,7 @@ mod exports;
 mod files;
 mod gherkin;
 mod laws;
+mod lead;
 mod limits;
 mod markdown;
 mod public;
