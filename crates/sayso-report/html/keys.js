@@ -10,12 +10,6 @@ function withPlayer(use) {
   use(openScenario.player);
 }
 
-function focusSearch() {
-  if (!searchBox.offsetParent) go(NO_PLACE);
-  searchBox.focus();
-  searchBox.select();
-}
-
 /** @type {Record<string, [meaning: string, actions: Record<string, () => void>][]>} */
 const SHORTCUTS = {
   Anywhere: [

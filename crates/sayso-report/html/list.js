@@ -15,6 +15,8 @@ const moreRows = h('button', { class: 'plain more', type: 'button', click: () =>
 
 function setUpList() {
   searchBox.before(icon('search'));
+  fill(byId('find'), icon('search'));
+  byId('find').addEventListener('click', focusSearch);
   // The first letter starts an entry of the history, so that Back leads to before the search.
   searchBox.addEventListener('input', () => go({ q: searchBox.value }, route.q ? 'replace' : 'push'));
   searchBox.addEventListener('keydown', event => {
@@ -47,6 +49,13 @@ function setUpList() {
   });
   const nearEnd = new IntersectionObserver(changes => changes.some(change => change.isIntersecting) && addRows(listRows.length + BATCH));
   nearEnd.observe(moreRows);
+}
+
+function focusSearch() {
+  if (!searchBox.offsetParent) go(NO_PLACE);
+  byId('finder').scrollIntoView();
+  searchBox.focus();
+  searchBox.select();
 }
 
 /** @param {string} id @param {string} any @param {string[][]} options values with their names */

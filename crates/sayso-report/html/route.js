@@ -47,6 +47,6 @@ const placeOf = (entry, sentence) => ({ ...NO_PLACE, scenario: entry.ref, senten
 /** A link that shows only some scenarios in the list. @param {Partial<Route>} filters @param {string} classes @param {Content[]} content */
 function filterLink(filters, classes, ...content) {
   const anchor = link({ ...NO_PLACE, ...NO_FILTERS, ...filters }, classes, ...content);
-  anchor.addEventListener('click', () => byId('finder').scrollIntoView({ block: 'nearest' }));
+  anchor.addEventListener('click', () => byId('finder').scrollIntoView());
   return anchor;
 }

@@ -120,7 +120,7 @@ const reservations = (() => {
     [manual, 'waived', 'manual scenario is left to a person', 'manual scenarios are left to a person', 'waived'],
     [withResult('judged').length, 'judged', 'pass rests on a model’s opinion', 'passes rest on a model’s opinion', 'judged'],
     [marked('flaky').length, 'flaky', 'scenario passed only on a retry', 'scenarios passed only on a retry', 'flaky'],
-    [marked('unreviewed').length, 'warning', 'scenario has a model’s steps that nobody has reviewed', 'scenarios have a model’s steps that nobody has reviewed', 'unreviewed'],
+    [marked('unreviewed').length, 'warning', 'scenario has unreviewed steps by a model', 'scenarios have unreviewed steps by a model', 'unreviewed'],
     [marked('incident', passes).length, 'warning', 'scenario passed despite an error in the app', 'scenarios passed despite errors in the app', 'incident'],
   ];
   return [
@@ -141,8 +141,9 @@ const standing = (() => {
   const [failed, undecided] = [withResult('fail', news).length, withResult('inconclusive', news).length];
   const judged = withResult('judged').length;
   if (run.gate === 'fail') {
-    const failures = waived ? counted(failed, 'new failure') : `${number(failed)} of ${counted(entries.length, 'scenario')} failed`;
-    return { tone: 'fail', label: 'Fail', headline: failed ? failures : counted(marked('flaky').length, 'flaky scenario fails the run', 'flaky scenarios fail the run') };
+    const failures = waived ? counted(failed, 'failure is new', 'failures are new') : `${number(failed)} of ${counted(entries.length, 'scenario')} failed`;
+    const more = undecided ? `, and ${number(undecided)} ${undecided === 1 ? 'is' : 'are'} inconclusive` : '';
+    return { tone: 'fail', label: 'Fail', headline: failed ? failures + more : counted(marked('flaky').length, 'flaky scenario fails the run', 'flaky scenarios fail the run') };
   }
   if (run.gate === 'inconclusive' || !entries.length) {
     const otherwise = entries.length ? 'The run is not complete' : 'No scenario was run';

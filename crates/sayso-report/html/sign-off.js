@@ -23,8 +23,8 @@ function signOff() {
     ),
     h('section', 'requirements',
       h('h2', '', 'Requirements'),
-      h('p', 'muted', 'Each scenario, with the sentences that it checks and what was observed. The authority is what the verdict rests on: ',
-        Object.entries(AUTHORITY_MEANINGS).map(([name, meaning]) => `${meaning} (${name})`).join(', '), '.'),
+      h('p', 'muted', 'Each scenario, with the sentences that it checks and what was observed. The authority is what a verdict rests on.'),
+      h('p', 'muted', Object.entries(AUTHORITY_MEANINGS).map(([name, meaning]) => `${capital(`${name} is`)} ${meaning}. `)),
       grouped(entries, entry => entry.file).map(([file, group]) => requirementTable(file, group)),
     ),
   );
