@@ -13,7 +13,7 @@ function addressInFolder(path) {
 function pictureOfStep({ recording = [] }, step, side) {
   const frame = recording[step[side] ?? -1];
   if (!frame) return undefined;
-  const reads = side === 'after' && /^(expect|require|judge|let|mark|wait until) /.test(step.step);
+  const reads = side === 'after' && /^(expect|require|judge|mark|wait until|let(?! \S+ = fixture )) /.test(step.step);
   const caption = side === 'before' ? 'Before' : reads ? 'The page as it was read' : 'After';
   return /** @type {Picture} */ ({ image: frame.image, caption, frame, targets: side === 'before' || reads ? frame.targets : [] });
 }
@@ -29,9 +29,10 @@ function lastPictureOf(scenario) {
 
 /** A place for one picture after another. It keeps its image element, so that a recording does not flicker. */
 function createScreen() {
-  const image = h('img', { loading: 'lazy', draggable: 'false', error: () => element.classList.add('missing') });
-  const [outlines, absence] = [h('span', 'outlines'), h('span', 'absence')];
-  const element = h('span', 'screen', image, outlines, absence);
+  const becomes = (/** @type {string} */ state) => () => element.classList.add(state);
+  const image = h('img', { loading: 'lazy', draggable: 'false', load: becomes('loaded'), error: becomes('missing') });
+  const outlines = h('span', 'outlines');
+  const element = h('span', 'screen', image, outlines, h('span', 'absence', 'This picture is not in the report’s folder.'));
   /** @param {Picture} picture */
   const display = ({ image: path, caption, frame, targets = [] }) => {
     const address = addressInFolder(path);
@@ -43,7 +44,6 @@ function createScreen() {
     image.alt = targets.length ? `${caption}, with the target outlined` : caption;
     element.style.setProperty('--shape', frame?.width && frame.height ? String(frame.width / frame.height) : null);
     element.classList.toggle('unsized', !frame);
-    fill(absence, address ? 'This picture is not in the report’s folder.' : 'This picture lies outside the report’s folder.');
     fill(outlines, frame && targets.map(box => outline(box, frame)));
   };
   return { element, display };

@@ -31,14 +31,16 @@ function go(changes, how = 'push') {
   show();
 }
 
+/** Handles a click on a link, unless it asks for a new tab or window. @param {() => void} follow */
+const onPlainClick = follow => (/** @type {MouseEvent} */ event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  follow();
+};
+
 /** A link within the report. Following it keeps the filters that it does not name. @param {Partial<Route>} changes @param {string} classes @param {Content[]} content */
 function link(changes, classes, ...content) {
-  const click = (/** @type {MouseEvent} */ event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    go(changes);
-  };
-  return h('a', { href: hashOf(changes), class: classes || undefined, click }, ...content);
+  return h('a', { href: hashOf(changes), class: classes || undefined, click: onPlainClick(() => go(changes)) }, ...content);
 }
 
 /** @param {Entry} entry @param {number} [sentence] counted from 0 */

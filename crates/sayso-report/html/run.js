@@ -64,8 +64,14 @@ const statusIcon = sign => icon(sign, STATUS_NAMES[sign]);
 /** @param {keyof typeof STATUS_NAMES} sign */
 const statusLabel = sign => h('span', `status ${sign}`, icon(sign), STATUS_NAMES[sign]);
 
-/** A scenario's id and name. @param {{ id?: string, name: string }} scenario */
-const titleOf = ({ id, name }) => [id && h('bdi', 'case-id', id), id && ' ', h('bdi', '', name)];
+/** What tells the rows of an outline apart. @param {Partial<Scenario>} scenario */
+const exampleOf = ({ example = [] }) => example.map(([name, value]) => `${name}: ${value}`).join(', ');
+
+/** A scenario's id, name and example. @param {Partial<Scenario>} scenario */
+function titleOf(scenario) {
+  const { id, name, example } = scenario;
+  return [id && h('bdi', 'case-id', id), id && ' ', h('bdi', '', name), example && ' ', example && h('bdi', 'example', `(${exampleOf(scenario)})`)];
+}
 
 /** @param {Entry} entry */
 function badgesOf(entry) {
@@ -106,15 +112,25 @@ const files = (() => {
   return ranked.sort((a, b) => b.gravity - a.gravity);
 })();
 
+/** Why the run says less than its scenarios seem to. */
+const gaps = (() => {
+  const { problems = [], shard, selected } = about;
+  const absent = shard ? 0 : selected - entries.length;
+  const part = `${number(entries.length)} of the ${counted(selected, 'selected scenario')}`;
+  return [
+    ...problems.map(capital),
+    ...(shard && shard.total > 1 ? [`This is only shard ${shard.current} of ${shard.total}, with ${part}`] : []),
+    ...(absent > 0 ? [counted(absent, 'selected scenario has no result', 'selected scenarios have no result')] : []),
+  ];
+})();
+
 /** What the counts do not say, and whoever relies on the run should know. @type {{ sign: string, text: string, mark?: string }[]} */
 const reservations = (() => {
   const passes = entries.filter(entry => entry.verdict === 'pass');
   const manual = entries.filter(isManual).length;
-  const absent = about.shard ? 0 : Math.max(about.selected - entries.length, 0);
   const filters = about.filters ? ` by ${about.filters.join(' ')}` : ' by filters';
   /** @type {[count: number, sign: string, one: string, many: string, mark?: string][]} */
   const kinds = [
-    [absent, 'warning', 'selected scenario has no result', 'selected scenarios have no result'],
     [about.unselected?.length ?? 0, 'not_run', `scenario was left out${filters}`, `scenarios were left out${filters}`],
     [marked('waived').length - manual, 'waived', 'scenario is known not to pass, and is waived', 'scenarios are known not to pass, and are waived', 'waived'],
     [manual, 'waived', 'manual scenario is left to a person', 'manual scenarios are left to a person', 'waived'],
@@ -124,16 +140,10 @@ const reservations = (() => {
     [marked('incident', passes).length, 'warning', 'scenario passed despite an error in the app', 'scenarios passed despite errors in the app', 'incident'],
   ];
   return [
-    ...(about.problems ?? []).map(problem => ({ sign: 'warning', text: capital(problem) })),
-    ...(about.shard && about.shard.total > 1 ? [{ sign: 'not_run', text: shardText(about.shard) }] : []),
+    ...gaps.map(text => ({ sign: 'warning', text })),
     ...kinds.filter(([count]) => count).map(([count, sign, one, many, mark]) => ({ sign, text: counted(count, one, many), mark })),
   ];
 })();
-
-/** @param {{ current: number, total: number }} shard */
-function shardText({ current, total }) {
-  return `This is only shard ${current} of ${total}, with ${number(entries.length)} of the ${counted(about.selected, 'selected scenario')}`;
-}
 
 /** The answer to "is this release good?". Only a run in which every scenario passed has the tone of a pass. */
 const standing = (() => {

@@ -11,7 +11,7 @@ function scenarioView(entry) {
   const keydown = (/** @type {KeyboardEvent} */ event) => {
     const row = arrowTarget(event, rows);
     row?.focus();
-    row?.click();
+    if (row) choose(rows.findIndex(one => one === row));
   };
   const spec = h('ol', { class: 'spec card', 'aria-label': 'Sentences', keydown }, items);
   const player = entry.recording?.length ? createPlayer(entry, choose) : undefined;
@@ -42,8 +42,12 @@ function scenarioView(entry) {
     }
 
     const content = playing ? 'recording' : `sentence ${chosen}`;
-    if (content !== shown) fill(panel, ...(playing ? [player?.element] : evidenceOf(entry, chosen)));
-    if (content !== shown) panel.scrollTop = 0;
+    if (content !== shown) {
+      const hadFocus = panel.contains(document.activeElement);
+      fill(panel, ...(playing ? [player?.element] : evidenceOf(entry, chosen)));
+      panel.scrollTop = 0;
+      if (hadFocus) rows[chosen].focus();
+    }
     if (playing) player?.showSentence(chosen);
     else player?.pause();
 
@@ -68,7 +72,7 @@ function scenarioHead(entry, fault) {
     link(NO_PLACE, 'back', icon('previous'), 'All scenarios'),
     h('p', 'marks', statusLabel(signOf(entry)), ' ', badgesOf(entry)),
     h('h1', '', titleOf(entry)),
-    h('p', 'marks muted', h('bdi', '', `${entry.file}:${entry.line}`), !entry.not_run && h('span', '', `· ${duration(entry.duration_ms)}`), tags),
+    h('p', 'marks muted', h('span', '', dotted(entry.feature, `${entry.file}:${entry.line}`, !entry.not_run && duration(entry.duration_ms))), tags),
     waiver && h('p', `notice ${entry.waived ? 'waived' : 'warning'}`, icon('waived'), h('bdi', '', waiverText(waiver))),
     cause && fault < 0 && h('div', 'stack', causeBox(cause, entry.verdict), causeDetails(cause, true)),
   );
@@ -78,11 +82,7 @@ function scenarioHead(entry, fault) {
 function sentenceRow(entry, at, atFault) {
   const sentence = entry.sentences[at];
   const { line, cell, lead, text, steps } = sentence;
-  const click = (/** @type {MouseEvent} */ event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    go({ sentence: String(at + 1) }, event.isTrusted ? 'push' : 'replace');
-  };
+  const click = onPlainClick(() => go({ sentence: String(at + 1) }));
   const troubled = steps.some(step => step.incidents || step.console);
   return h('a', { class: 'sentence', href: hashOf(placeOf(entry, at)), draggable: 'false', click },
     h('span', { class: 'line-number', title: cell }, cell?.split('!').at(-1) ?? String(line)),

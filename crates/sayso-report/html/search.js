@@ -7,16 +7,17 @@ const folded = text => text.normalize('NFD').replace(/[\u0300-\u036f]/g, '').toL
 const termsOf = query => [...folded(query).matchAll(/"([^"]+)"|[^\s"]+/g)].map(([word, phrase]) => phrase ?? word);
 
 /** @param {Entry} entry */
-const headingOf = entry => [entry.id, entry.name, `${entry.file}:${entry.line}`, ...(entry.tags ?? []).map(tag => `@${tag}`)].join('\n');
+const headingOf = entry => [entry.id, entry.name, exampleOf(entry), `${entry.file}:${entry.line}`, ...(entry.tags ?? []).map(tag => `@${tag}`)].join('\n');
 
 /** What is searched besides the heading. @param {Entry} entry */
-function linesOf({ sentences, cause, attempts = [], waiver }) {
+function linesOf({ feature, sentences, cause, attempts = [], waiver }) {
   const causes = [cause, ...attempts.map(attempt => attempt.cause)];
   return [
     ...sentences.flatMap(({ text, table = [], block }) => [text, ...table.map(row => row.join(' | ')), block]),
     ...causes.flatMap(one => [one?.message, one?.expected, one?.observed]),
     ...sentences.flatMap(({ steps }) => steps.flatMap(step => [...(step.incidents ?? []).map(incidentText), ...(step.console ?? []).map(error => error.message)])),
     waiver?.reason,
+    feature,
   ].filter(line => line !== undefined);
 }
 

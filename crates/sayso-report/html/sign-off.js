@@ -56,16 +56,13 @@ function failureTable() {
 }
 
 function untested() {
-  const { problems = [], shard, unselected = [] } = about;
+  const { filters, unselected = [] } = about;
   const undecided = withResult('inconclusive').filter(entry => !isManual(entry));
   const unreached = (/** @type {Entry} */ entry) => entry.sentences.filter(sentence => sentence.status === 'not_run');
-  const gaps = [...problems.map(capital), shard && shard.total > 1 && `${shardText(shard)}. The other shards are not in this report.`].filter(Boolean);
-  const absent = !shard && about.selected - entries.length;
-  if (absent && absent > 0) gaps.push(counted(absent, 'selected scenario has no result.', 'selected scenarios have no result.'));
-  if (about.filters && !unselected.length) gaps.push(`The selection was narrowed by ${about.filters.join(' ')}`);
-  if (!entries.length) gaps.push('No scenario was run.');
+  const narrowed = filters && !unselected.length && `The selection was narrowed by ${filters.join(' ')}`;
+  const general = [...gaps, narrowed, !entries.length && 'No scenario was run'].filter(Boolean);
   return [
-    gaps.length && [h('h3', '', 'Gaps in the run'), h('ul', 'gaps', gaps.map(gap => h('li', '', gap)))],
+    general.length && [h('h3', '', 'Gaps in the run'), h('ul', 'gaps', general.map(gap => h('li', '', gap)))],
     scenarioTable('Manual, left to a person', entries.filter(isManual), 'Reason', entry => entry.waiver?.reason),
     scenarioTable('Not run', undecided.filter(entry => entry.not_run), 'Reason', grounds),
     scenarioTable('Inconclusive', undecided.filter(entry => !entry.not_run), 'Why it could not be decided', grounds),
@@ -108,7 +105,7 @@ function qualifiedPasses() {
 /** @param {string} file @param {Entry[]} group */
 function requirementTable(file, group) {
   const head = h('thead', '', h('tr', '', ['Requirement', 'Evidence', 'Authority', 'Verdict'].map(name => h('th', { scope: 'col' }, name))));
-  return h('div', 'requirement-file', h('h3', '', h('bdi', '', file)), h('table', 'ledger checks', head, group.map(requirement)));
+  return h('div', 'requirement-file', h('h3', '', group[0].feature && [h('bdi', '', group[0].feature), ' · '], h('bdi', '', file)), h('table', 'ledger checks', head, group.map(requirement)));
 }
 
 /** A scenario, with the sentences that check something, the one at fault, and those that nothing could read. @param {Entry} entry */

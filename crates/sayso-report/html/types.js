@@ -42,6 +42,7 @@
  *   file: string, name: string, id?: string, line: number, key: string, tags?: string[], verdict: Verdict, cause?: Cause,
  *   sentences: Sentence[], duration_ms: number, not_run?: boolean, flaky?: boolean, waiver?: Waiver, command?: string,
  *   attempts?: { verdict: Verdict, cause: Cause, duration_ms: number }[], recording?: Frame[],
+ *   feature?: string, example?: [name: string, value: string][],
  * }} Scenario
  */
 

@@ -9,6 +9,7 @@ mod command;
 mod demo;
 mod engine;
 mod glossary;
+mod html;
 mod model;
 mod mutants;
 #[cfg(target_os = "linux")]
