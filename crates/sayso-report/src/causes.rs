@@ -10,6 +10,8 @@ use sayso_core::outcome::{Cause, Incident, ScenarioOutcome, Status, StepOutcome,
 use sayso_core::run::Run;
 use sayso_core::step;
 
+use crate::wording;
+
 /// Scenarios with one cause and one verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CauseGroup {
@@ -20,73 +22,91 @@ pub struct CauseGroup {
     pub members: Vec<usize>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Clue<'a> {
+#[derive(PartialEq, Eq, Hash)]
+enum Clue {
     /// The server's error in answer to the actions that led to the fault.
     Endpoint(String),
     /// A message that names its subject, such as a missing control or a fixture.
-    Message(&'a str),
+    Message(String),
     /// A check of something named, with what it found.
-    Finding { message: &'a str, expected: &'a str, observed: Option<&'a str> },
+    Finding { message: String, expected: String, observed: Option<String> },
     /// A sentence that scenarios share, such as one of a Background.
-    Place { file: &'a str, line: u32, cell: Option<&'a str>, message: &'a str, step: &'a str },
+    Place { file: String, line: u32, cell: Option<String>, message: String, step: String },
+}
+
+/// Sorts scenarios into groups as they come.
+#[derive(Default)]
+pub(crate) struct Sorter {
+    /// The group of each clue, apart for failures and for inconclusive results.
+    known: HashMap<(bool, Clue), usize>,
+    groups: usize,
+}
+
+impl Sorter {
+    /// The number of the scenario's group. Groups are numbered from 0 as they are found.
+    pub(crate) fn group_of(&mut self, scenario: &ScenarioOutcome, endpoint: Option<String>) -> usize {
+        let clues = endpoint.map_or_else(|| clues(scenario), |error| vec![Clue::Endpoint(error)]);
+        let keys: Vec<_> = clues.into_iter().map(|clue| (scenario.verdict == Verdict::Fail, clue)).collect();
+        let group = keys.iter().find_map(|key| self.known.get(key).copied()).unwrap_or(self.groups);
+        self.groups = self.groups.max(group + 1);
+        for key in keys {
+            self.known.entry(key).or_insert(group);
+        }
+        group
+    }
 }
 
 /// Every scenario that was started and did not pass, waived or not, in exactly one group. The largest comes first.
 pub fn causes(run: &Run) -> Vec<CauseGroup> {
+    among(run, |_| true)
+}
+
+/// The same without the scenarios that the baseline excuses.
+pub(crate) fn new_causes(run: &Run) -> Vec<CauseGroup> {
+    among(run, |scenario| !scenario.is_waived())
+}
+
+fn among(run: &Run, counts: fn(&ScenarioOutcome) -> bool) -> Vec<CauseGroup> {
     // An endpoint that is also broken in a scenario that passes explains nothing.
     let passed = run.scenarios.iter().filter(|scenario| scenario.verdict == Verdict::Pass);
     let harmless: HashSet<String> = passed.flat_map(steps).flat_map(server_errors).collect();
-    let (mut groups, mut known) = (Vec::<CauseGroup>::new(), HashMap::new());
+    let (mut groups, mut sorter) = (Vec::<CauseGroup>::new(), Sorter::default());
     for (position, scenario) in run.scenarios.iter().enumerate() {
-        if scenario.verdict == Verdict::Pass || scenario.not_run {
+        if scenario.verdict == Verdict::Pass || scenario.not_run || !counts(scenario) {
             continue;
         }
         let endpoint = lead_up(scenario).flat_map(server_errors).find(|error| !harmless.contains(error));
-        let clues = match (&endpoint, &scenario.cause) {
-            (Some(error), _) => vec![Clue::Endpoint(error.clone())],
-            (None, Some(cause)) => clues(scenario, cause),
-            (None, None) => Vec::new(),
-        };
-        let keys: Vec<_> = clues.into_iter().map(|clue| (scenario.verdict == Verdict::Fail, clue)).collect();
-        let group = keys.iter().find_map(|key| known.get(key).copied()).unwrap_or_else(|| {
-            let title = endpoint.or(scenario.cause.as_ref().map(headline)).unwrap_or("no cause is given".into());
+        let group = sorter.group_of(scenario, endpoint.clone());
+        if group == groups.len() {
+            let title = endpoint.unwrap_or_else(|| wording::reason(scenario));
             groups.push(CauseGroup { title, verdict: scenario.verdict, members: Vec::new() });
-            groups.len() - 1
-        });
-        groups[group].members.push(position);
-        for key in keys {
-            known.entry(key).or_insert(group);
         }
+        groups[group].members.push(position);
     }
     groups.sort_by_key(|group| (Reverse(group.members.len()), group.verdict != Verdict::Fail));
     groups
 }
 
-/// A cause in a line: its message, with what was compared or else with the sentence, where the message is general.
-pub(crate) fn headline(cause: &Cause) -> String {
-    let message = &cause.message;
-    match (&cause.expected, &cause.observed) {
-        (Some(expected), Some(observed)) => format!("{message}: expected {expected}, observed {observed}"),
-        _ if message.contains('"') || cause.sentence.is_empty() => message.clone(),
-        _ => format!("{message}: {}", cause.sentence),
-    }
+/// The message without what the page has instead of a missing control, which differs from one visit to the next.
+pub(crate) fn gist(cause: &Cause) -> &str {
+    cause.message.split(", only ").next().unwrap_or_default()
 }
 
-fn clues<'a>(scenario: &'a ScenarioOutcome, cause: &'a Cause) -> Vec<Clue<'a>> {
-    // What the page has instead of a missing control differs from scenario to scenario.
-    let message = cause.message.split(", only ").next().unwrap_or_default();
+fn clues(scenario: &ScenarioOutcome) -> Vec<Clue> {
+    let Some(cause) = &scenario.cause else { return Vec::new() };
+    let message = gist(cause).to_owned();
     let is_outside = cause.sentence.is_empty();
     let never_began = is_outside && steps(scenario).next().is_none();
-    let is_named = message.contains('"') || (message.contains('`') && scenario.verdict != Verdict::Fail);
-    let content = match cause.expected.as_deref() {
-        Some(expected) => {
-            expected.contains('"').then_some(Clue::Finding { message, expected, observed: cause.observed.as_deref() })
+    let is_named = message.contains('"') || (is_outside && message.contains('`'));
+    let content = match cause.expected.clone() {
+        Some(expected) if expected.contains('"') => {
+            Some(Clue::Finding { message: message.clone(), expected, observed: cause.observed.clone() })
         }
-        None => (is_named || never_began).then_some(Clue::Message(message)),
+        None if is_named || never_began => Some(Clue::Message(message.clone())),
+        _ => None,
     };
-    let step = cause.step.as_deref().unwrap_or(&cause.sentence);
-    let place = Clue::Place { file: &scenario.file, line: cause.line, cell: cause.cell.as_deref(), message, step };
+    let step = cause.step.as_ref().unwrap_or(&cause.sentence).clone();
+    let place = Clue::Place { file: scenario.file.clone(), line: cause.line, cell: cause.cell.clone(), message, step };
     content.into_iter().chain((!is_outside).then_some(place)).collect()
 }
 

@@ -31,9 +31,43 @@ pub(crate) fn line_with_span(text: &str, words: Span) -> (String, Span) {
     (cleaned, words)
 }
 
+/// Keeps finished output from giving orders to a CI system that reads it. GitHub obeys a line that starts with `::`
+/// and `##[` anywhere; Azure and TeamCity obey `##vso[` and `##teamcity[`. One character of each becomes a look-alike.
+pub(crate) fn for_log(output: &str) -> String {
+    let defuse = |line: &str| {
+        let line = without_hash_commands(line, "♯");
+        if line.trim_start().starts_with("::") { line.replacen(':', "∶", 1) } else { line }
+    };
+    output.split('\n').map(defuse).collect::<Vec<_>>().join("\n")
+}
+
+/// Puts `stand_in` for the second `#` of each `##word[`.
+pub(crate) fn without_hash_commands(text: &str, stand_in: &str) -> String {
+    let (mut safe, mut done) = (String::with_capacity(text.len()), 0);
+    for (bracket, _) in text.match_indices('[') {
+        let before = text[done..bracket].trim_end_matches(|c: char| c.is_ascii_alphabetic());
+        if before.ends_with("##") {
+            safe.extend([&before[..before.len() - 1], stand_in]);
+            done += before.len();
+        }
+    }
+    safe + &text[done..]
+}
+
+/// The text, cut to at most `limit` characters and an ellipsis.
+pub(crate) fn shortened(text: &str, limit: usize) -> String {
+    text.char_indices().nth(limit).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_what_a_ci_system_obeys_is_defused() {
+        let output = "a::b ## c #[d]\n \u{a0}::error::x\n###[a] ##vso[b] ##teamcity[c]";
+        assert_eq!(for_log(output), "a::b ## c #[d]\n \u{a0}∶:error::x\n##♯[a] #♯vso[b] #♯teamcity[c]");
+    }
 
     #[test]
     fn a_span_follows_its_words_past_removed_characters() {

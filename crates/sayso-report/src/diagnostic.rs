@@ -54,6 +54,6 @@ impl Diagnostic<'_> {
         // snippet with an empty place of its own, after the title, the place and a spacer.
         let lines =
             rendered.lines().enumerate().filter(|(index, line)| !(has_snippet && *index == 3 && line.contains(":::")));
-        lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
+        clean::for_log(&lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n"))
     }
 }

@@ -9,6 +9,8 @@ use serde::Deserialize;
 #[serde(try_from = "String")]
 pub enum Format {
     Junit,
+    /// JUnit with properties in each test case, which test managers read and the schemas do not allow.
+    JunitProperties,
     Ctrf,
     Cucumber,
     Github,
@@ -17,11 +19,13 @@ pub enum Format {
 }
 
 impl Format {
-    pub const ALL: [Self; 6] = [Self::Junit, Self::Ctrf, Self::Cucumber, Self::Github, Self::Html, Self::Json];
+    pub const ALL: [Self; 7] =
+        [Self::Junit, Self::JunitProperties, Self::Ctrf, Self::Cucumber, Self::Github, Self::Html, Self::Json];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Junit => "junit",
+            Self::JunitProperties => "junit-properties",
             Self::Ctrf => "ctrf",
             Self::Cucumber => "cucumber",
             Self::Github => "github",
@@ -34,6 +38,7 @@ impl Format {
     pub fn file_name(self) -> &'static str {
         match self {
             Self::Junit => "junit.xml",
+            Self::JunitProperties => "junit-properties.xml",
             Self::Ctrf => "ctrf.json",
             Self::Cucumber => "cucumber.json",
             Self::Github => "summary.md",
@@ -58,8 +63,8 @@ impl FromStr for Format {
         let is_meant = |format: &Self| distance(format) <= 2 || name.contains(format.name());
         let help = match Self::ALL.into_iter().filter(is_meant).min_by_key(distance) {
             Some(format) if format.name() == name => return Ok(format),
-            Some(format) if name != "xml" => format!("did you mean `{format}`?"),
-            _ => format!("the reporters are {}", Self::ALL.map(Self::name).join(", ")),
+            Some(format) => format!("did you mean `{format}`?"),
+            None => format!("the reporters are {}", Self::ALL.map(Self::name).join(", ")),
         };
         Err(format!("unknown reporter `{}`; {help}", crate::clean::line(text)))
     }
@@ -85,7 +90,7 @@ mod tests {
         let error = |name: &str| name.parse::<Format>().unwrap_err();
         assert_eq!(error("crtf"), "unknown reporter `crtf`; did you mean `ctrf`?");
         assert!(error("github-actions").ends_with("`github`?"));
-        assert!(error("allure").ends_with("are junit, ctrf, cucumber, github, html, json"));
+        assert!(error("allure").ends_with("are junit, junit-properties, ctrf, cucumber, github, html, json"));
         assert!(serde_json::from_str::<Format>("\"junt\"").unwrap_err().to_string().contains("`junit`?"));
     }
 }

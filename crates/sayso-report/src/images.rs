@@ -1,7 +1,7 @@
 //! The pictures of a run. A saved run keeps them in `images/`, named by their content, and refers to nothing else.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use sayso_core::run::Run;
 use sha2::{Digest, Sha256};
@@ -40,6 +40,16 @@ pub(crate) fn confine(run: &mut Run, folder: &Path) {
             frame.image.clear();
         }
     }
+}
+
+/// Copies the pictures of a loaded run's recordings from its folder to another.
+pub fn copy_recordings(run: &Run, from: &Path, to: &Path) -> io::Result<()> {
+    let frames = run.scenarios.iter().flat_map(|scenario| &scenario.recording);
+    // A picture is named by its content, so one that is there already is the same.
+    for frame in frames.filter(|frame| is_frame_name(&frame.image) && !to.join(&frame.image).exists()) {
+        sayso_disk::put(&to.join(&frame.image), &fs::read(from.join(&frame.image))?)?;
+    }
+    Ok(())
 }
 
 fn is_frame_name(image: &str) -> bool {

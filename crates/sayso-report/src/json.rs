@@ -36,7 +36,8 @@ pub(crate) fn document(value: &impl Serialize) -> io::Result<String> {
     Ok(escape_controls(&serde_json::to_string_pretty(value)?) + "\n")
 }
 
-/// Escapes the control characters that JSON allows in strings. Removing them would shift the spans.
+/// Escapes the control characters that JSON allows in strings, and what a CI system would take for a command.
+/// Removing them would shift the spans.
 pub(crate) fn escape_controls(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
     let mut rest = json;
@@ -50,5 +51,5 @@ pub(crate) fn escape_controls(json: &str) -> String {
         }
         rest = letters.as_str();
     }
-    escaped + rest
+    clean::without_hash_commands(&(escaped + rest), "\\u0023")
 }

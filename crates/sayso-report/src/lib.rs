@@ -1,21 +1,27 @@
-//! Turns the events of a run into output: a report for the terminal, a JSON document, and progress. It also
-//! prints the review of specs that are not run.
+//! Turns a run into output: progress and a report for the terminal as it goes, and files when it has ended. It reads,
+//! merges and compares saved runs, and prints the review of specs that are not run.
 //!
 //! This crate is internal to sayso and has no stable interface.
 
 mod bad_input;
 mod causes;
 mod clean;
+mod closing;
+mod compare;
 mod diagnostic;
+mod export;
 mod format;
+mod grounds;
 pub mod html;
 mod images;
 mod json;
 mod load;
+mod merge;
 mod progress;
 mod review;
 mod save;
 mod terminal;
+mod wording;
 
 use std::io;
 
@@ -23,12 +29,15 @@ use sayso_core::outcome::Event;
 
 pub use crate::bad_input::BadInput;
 pub use crate::causes::{CauseGroup, causes};
+pub use crate::compare::Comparison;
 pub use crate::format::Format;
+pub use crate::images::copy_recordings;
 pub use crate::json::Json;
-pub use crate::load::load;
+pub use crate::load::{find, folder_of, load};
+pub use crate::merge::merge;
 pub use crate::progress::Progress;
 pub use crate::review::{ReviewStyle, write_review_json};
-pub use crate::save::save;
+pub use crate::save::{save, save_beside};
 pub use crate::terminal::Terminal;
 
 /// One form of output. It is given every event of a run, in order.

@@ -3,14 +3,18 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sayso_core::outcome::{ModelUse, ScenarioOutcome, Standing, Verdict};
 use sayso_core::run::{About, Run, VERSION};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::{BadInput, Format, images};
+use crate::{BadInput, Format, images, wording};
+
+const EXPECTED: &str = "give a run.json, its folder, or what `sayso run --json` printed";
+/// Opens a key that was made up for a scenario without one.
+const MADE_KEY: &str = "by-name:";
 
 /// What tells a run from other JSON, whatever its version.
 #[derive(Deserialize)]
@@ -48,8 +52,23 @@ pub fn load(path: &Path) -> Result<Run, BadInput> {
     Ok(run)
 }
 
+/// The saved runs at a path: the path itself, unless it is a folder without a `run.json` whose folders have them, as
+/// when a CI system has downloaded the results of all shards.
+pub fn find(path: &Path) -> Vec<PathBuf> {
+    fn search(folder: &Path, depth: usize) -> Vec<PathBuf> {
+        if folder.join(Format::Json.file_name()).exists() {
+            return vec![folder.to_owned()];
+        }
+        let entries = (depth > 0).then(|| fs::read_dir(folder)).into_iter().flatten().flatten().flatten();
+        entries.flat_map(|entry| search(&entry.path(), depth - 1)).collect()
+    }
+    let mut found = search(path, 2);
+    found.sort();
+    if found.is_empty() { vec![path.to_owned()] } else { found }
+}
+
 /// The folder of the run that [`load`] reads from this path.
-pub(crate) fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     if path.is_dir() { path } else { path.parent().unwrap_or(path) }
 }
 
@@ -77,16 +96,15 @@ fn parse(bytes: &[u8]) -> Result<Run, (Option<u32>, String)> {
     Ok(recompute(serde_json::from_str(&text).map_err(broken)?))
 }
 
-const EXPECTED: &str = "give a run.json, its folder, or what `sayso run --json` printed";
-
 fn recompute(Saved { verdict, duration_ms, mut about, model, mut scenarios }: Saved) -> Run {
     if scenarios.iter().any(|scenario| scenario.key.is_empty()) {
         identify(&mut scenarios);
+        scenarios.iter_mut().enumerate().for_each(|(index, scenario)| scenario.index = index);
     }
     scenarios.iter_mut().for_each(reconcile);
     let held = scenarios.len();
     if about.shard.is_none() && held < about.selected && about.problems.is_empty() {
-        about.problems.push(format!("{} scenarios were selected, and the saved run has {held}", about.selected));
+        about.problems.push(shortfall(about.selected, held));
     }
     let all_passed = held > 0 && scenarios.iter().all(|scenario| scenario.verdict == Verdict::Pass);
     if verdict != Verdict::Pass && all_passed && about.problems.is_empty() {
@@ -95,13 +113,25 @@ fn recompute(Saved { verdict, duration_ms, mut about, model, mut scenarios }: Sa
     Run::new(about, scenarios, duration_ms, model)
 }
 
-/// The first release gave scenarios neither an index nor a key.
+pub(crate) fn shortfall(selected: usize, held: usize) -> String {
+    format!("the run selected {}, and has results for {held}", wording::count(selected, "scenario"))
+}
+
+/// Gives the runs keys of one kind, if one of them is from the first release and had none of its own.
+pub(crate) fn align_keys(runs: &mut [Run]) {
+    let has_made_keys = |run: &Run| run.scenarios.first().is_some_and(|scenario| scenario.key.starts_with(MADE_KEY));
+    if runs.iter().any(has_made_keys) {
+        runs.iter_mut().for_each(|run| identify(&mut run.scenarios));
+    }
+}
+
+/// The first release knew a scenario only by its file, its name and its order.
 fn identify(scenarios: &mut [ScenarioOutcome]) {
     let mut seen = HashMap::new();
-    for (index, scenario) in scenarios.iter_mut().enumerate() {
-        let key = format!("{}::{}", scenario.file, scenario.id.as_ref().unwrap_or(&scenario.name));
+    for scenario in scenarios {
+        let key = format!("{MADE_KEY}{}:{}", scenario.file, scenario.id.as_ref().unwrap_or(&scenario.name));
         let count = *seen.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
-        (scenario.index, scenario.key) = (index, if count == 1 { key } else { format!("{key}#{count}") });
+        scenario.key = format!("{key}:{count}");
     }
 }
 

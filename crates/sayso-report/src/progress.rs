@@ -73,9 +73,9 @@ impl Reporter for Progress {
                 // A retry starts again without having finished.
                 self.running.retain(|other| *other != scenario);
                 self.running.push(scenario);
-                let count = self.count();
+                let line = clean::line(&format!("running {}: {name} ({file})", self.count()));
                 match &mut self.log {
-                    Some(log) => writeln!(log, "running {count}: {} ({})", clean::line(name), clean::line(file))?,
+                    Some(log) => writeln!(log, "{}", clean::for_log(&line))?,
                     None => self.show(None)?,
                 }
             }

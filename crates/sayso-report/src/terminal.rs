@@ -3,17 +3,14 @@
 
 use std::io::{self, Write};
 
-use annotate_snippets::Level;
 use annotate_snippets::renderer::{AnsiColor, Style};
-use sayso_core::outcome::{
-    Authority, Cause, Event, ModelUse, ScenarioOutcome, SentenceOutcome, Status, StepOutcome, Verdict,
-};
-use sayso_core::run::{Run, Summary};
+use sayso_core::outcome::{Attempt, Event, ScenarioOutcome, SentenceOutcome, Status, StepOutcome, Verdict, WaiverKind};
 use sayso_core::script::Author;
 use sayso_core::step::{self, Step};
 
-use crate::diagnostic::Diagnostic;
-use crate::{Reporter, clean};
+use crate::causes::Sorter;
+use crate::wording::{self, duration};
+use crate::{Reporter, clean, closing, grounds};
 
 pub(crate) const DIM: Style = Style::new().dimmed();
 pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default();
@@ -24,11 +21,15 @@ pub struct Terminal {
     colour: bool,
     verbose: bool,
     ends_in_blank_line: bool,
+    sorter: Sorter,
+    /// For each cause, the scenario whose diagnostic showed it.
+    shown: Vec<String>,
 }
 
 impl Terminal {
     pub fn new(out: impl Write + 'static, colour: bool) -> Self {
-        Self { out: Box::new(out), colour, verbose: false, ends_in_blank_line: true }
+        let (sorter, shown) = Default::default();
+        Self { out: Box::new(out), colour, verbose: false, ends_in_blank_line: true, sorter, shown }
     }
 
     /// Whether to show every sentence and its steps.
@@ -41,15 +42,52 @@ impl Terminal {
         paint(self.colour, style, text)
     }
 
-    fn scenario(&self, outcome: &ScenarioOutcome) -> Vec<String> {
-        let (word, style) = verdict(outcome.verdict);
-        let title = outcome.id.iter().filter(|id| **id != outcome.name).chain([&outcome.name]);
-        let title = clean::line(&title.cloned().collect::<Vec<_>>().join(" "));
-        let sheet = outcome.sentences.last().and_then(|sentence| sentence.cell.as_ref()?.rsplit_once('!'));
-        let sheet = sheet.map(|(sheet, _)| format!("{sheet}!A")).unwrap_or_default();
-        let source = format!("({}:{sheet}{}, {})", outcome.file, outcome.line, duration(outcome.duration_ms));
-        let mut lines =
-            vec![format!("{} {title} {}", self.paint(style, &word.to_uppercase()), self.paint(DIM, &source))];
+    fn scenario(&mut self, outcome: &ScenarioOutcome) -> Vec<String> {
+        // The closing lines sum these up.
+        if outcome.not_run && outcome.waiver.is_none() && !self.verbose {
+            return Vec::new();
+        }
+        let (word, style) = heading(outcome);
+        let title = clean::line(&wording::name(outcome));
+        let time = if outcome.not_run { String::new() } else { format!(", {}", duration(outcome.duration_ms)) };
+        let source = format!("({}{time})", wording::location(outcome));
+        let mut lines = vec![format!("{} {title} {}", self.paint(style, word), self.paint(DIM, &source))];
+        if let Some(waiver) = &outcome.waiver {
+            let style = if outcome.is_waived() { DIM } else { WARNING };
+            lines.push(format!("  {} {}", self.paint(style, "baseline:"), clean::line(&wording::waiver(waiver))));
+        }
+        if !outcome.not_run {
+            lines.extend(self.course(outcome));
+            lines.extend(self.grounds(outcome));
+        }
+        lines
+    }
+
+    /// The diagnostic, or a line in its place where the cause is known or has been shown.
+    fn grounds(&mut self, outcome: &ScenarioOutcome) -> Vec<String> {
+        let Some(cause) = &outcome.cause else { return self.reproduction(outcome).into_iter().collect() };
+        if !self.verbose {
+            let brief = format!("  {}", clean::line(&wording::finding(outcome.verdict, cause)));
+            if outcome.is_waived() {
+                return vec![brief];
+            }
+            if let Some(first) = self.shown.get(self.sorter.group_of(outcome, None)) {
+                let same = format!("  {} {}", self.paint(DIM, "same cause as:"), clean::line(first));
+                return [brief, same].into_iter().chain(self.reproduction(outcome)).collect();
+            }
+            self.shown.push(format!("{} ({})", wording::name(outcome), wording::location(outcome)));
+        }
+        vec![String::new(), grounds::diagnostic(outcome, outcome.verdict, cause).render(self.colour), String::new()]
+    }
+
+    fn reproduction(&self, outcome: &ScenarioOutcome) -> Option<String> {
+        let command = outcome.command.as_ref().filter(|_| outcome.flaky || outcome.verdict != Verdict::Pass)?;
+        Some(format!("  {} {}", self.paint(DIM, "reproduce:"), clean::line(command)))
+    }
+
+    /// What a reader should know of the scenario's sentences, and of its other attempts.
+    fn course(&self, outcome: &ScenarioOutcome) -> Vec<String> {
+        let mut lines = Vec::new();
         for sentence in &outcome.sentences {
             lines.extend(if self.verbose { self.sentence(sentence) } else { self.notices(sentence) });
         }
@@ -65,8 +103,9 @@ impl Terminal {
             lines
                 .push(format!("  {label} {}: a model wrote the steps; `sayso plan` shows them", unreviewed.join(", ")));
         }
-        if let Some(cause) = &outcome.cause {
-            lines.extend([String::new(), diagnostic(outcome, cause).render(self.colour), String::new()]);
+        for Attempt { verdict, cause, .. } in &outcome.attempts {
+            let label = self.paint(WARNING, if outcome.flaky { "earlier attempt:" } else { "other attempt:" });
+            lines.push(format!("  {label} {}", clean::line(&wording::finding(*verdict, cause))));
         }
         lines
     }
@@ -132,45 +171,24 @@ impl Terminal {
         }
         lines
     }
-
-    fn summary(&self, run: &Run) -> Vec<String> {
-        let Summary { passed, failed, inconclusive, judged, not_run, .. } = run.summary;
-        let (word, style) = verdict(run.verdict);
-        let judged = if judged > 0 { format!(", {judged} of them judged") } else { String::new() };
-        let mut counts = format!("{passed} passed{judged}, {failed} failed, {} inconclusive", inconclusive - not_run);
-        if not_run > 0 {
-            counts.push_str(&format!(", {not_run} not run"));
-        }
-        let mut lines = run.model.as_ref().map(model_use).unwrap_or_default();
-        if !lines.is_empty() || !self.ends_in_blank_line {
-            lines.push(String::new());
-        }
-        lines.push(format!("verdict: {} ({counts}) in {}", self.paint(style, word), duration(run.duration_ms)));
-        lines
-    }
 }
 
 impl Reporter for Terminal {
     fn event(&mut self, event: &Event) -> io::Result<()> {
         let lines = match event {
             Event::ScenarioFinished(outcome) => self.scenario(outcome),
-            Event::RunFinished(run) => self.summary(run),
+            Event::RunFinished(run) => closing::lines(run, self.colour, self.ends_in_blank_line),
             Event::RunStarted { .. } | Event::ScenarioStarted { .. } | Event::SentenceStarted { .. } => return Ok(()),
         };
-        self.ends_in_blank_line = lines.last().is_some_and(String::is_empty);
-        writeln!(self.out, "{}", lines.join("\n"))?;
+        let Some(last) = lines.last() else { return Ok(()) };
+        self.ends_in_blank_line = last.is_empty();
+        writeln!(self.out, "{}", clean::for_log(&lines.join("\n")))?;
         self.out.flush()
     }
 }
 
 fn judgement(step: &StepOutcome) -> String {
     format!("a model's opinion, resting on {}", step::quote(step.observed.as_deref().unwrap_or_default()))
-}
-
-fn model_use(ModelUse { calls, input_tokens, output_tokens, duration_ms, plans }: &ModelUse) -> Vec<String> {
-    let (plural, time) = (if *calls == 1 { "" } else { "s" }, duration(*duration_ms));
-    let used = format!("model: {calls} call{plural}, {input_tokens} tokens in and {output_tokens} out, {time}");
-    [used].into_iter().chain(plans.iter().map(|plan| format!("wrote {}", clean::line(plan)))).collect()
 }
 
 /// Where a sentence stands: its cell, or else its line.
@@ -184,49 +202,19 @@ pub(crate) fn paint(colour: bool, style: Style, text: &str) -> String {
     if colour { format!("{style}{text}{style:#}") } else { text }
 }
 
-fn diagnostic<'a>(outcome: &'a ScenarioOutcome, cause: &'a Cause) -> Diagnostic<'a> {
-    let step = cause.step.as_ref().map(|step| match cause.author {
-        Some(writer) => format!("{step} (written by {})", author(writer)),
-        None => step.clone(),
-    });
-    let expansion = step_at_fault(outcome, cause).map(|step| step.expansion.iter().map(|done| clean::line(done)));
-    let authority = match cause.authority {
-        Authority::Spec => None,
-        Authority::Implicit => Some("implicit: no app should do this, whatever the spec says".to_owned()),
-        Authority::Judged => Some("judged: a model's opinion".to_owned()),
-    };
-    let details = [
-        ("step", step),
-        ("ran", expansion.map(|steps| steps.collect::<Vec<_>>().join("\n"))),
-        ("expected", cause.expected.clone()),
-        ("observed", cause.observed.clone()),
-        ("authority", authority),
-        ("help", cause.help.clone()),
-        ("screenshot", cause.screenshot.as_ref().map(|path| path.display().to_string())),
-        ("page", cause.outline.clone()),
-    ];
-    let level = if outcome.verdict == Verdict::Fail { Level::ERROR } else { Level::WARNING };
-    Diagnostic {
-        level: level.with_name(verdict(outcome.verdict).0),
-        title: &cause.message,
-        file: &outcome.file,
-        line: Some(cause.line),
-        column: Some(cause.column),
-        cell: cause.cell.as_deref(),
-        source: Some((&cause.sentence, cause.words)),
-        details: details
-            .into_iter()
-            .filter_map(|(name, text)| Some((name, text.filter(|text| !text.is_empty())?)))
-            .collect(),
+fn heading(outcome: &ScenarioOutcome) -> (&'static str, Style) {
+    match (outcome.waiver.as_ref().filter(|_| outcome.is_waived()).map(|waiver| waiver.kind), outcome.verdict) {
+        (Some(WaiverKind::Known), _) => ("KNOWN", WARNING),
+        (Some(WaiverKind::Manual), _) => ("MANUAL", WARNING),
+        (None, _) if outcome.not_run => ("NOT RUN", WARNING.bold()),
+        (None, _) if outcome.flaky => ("FLAKY", WARNING.bold()),
+        (None, Verdict::Pass) => ("PASS", verdict(Verdict::Pass).1),
+        (None, Verdict::Fail) => ("FAIL", verdict(Verdict::Fail).1),
+        (None, Verdict::Inconclusive) => ("INCONCLUSIVE", verdict(Verdict::Inconclusive).1),
     }
 }
 
-fn step_at_fault<'a>(outcome: &'a ScenarioOutcome, cause: &Cause) -> Option<&'a StepOutcome> {
-    let steps = outcome.sentences.iter().flat_map(|sentence| &sentence.steps);
-    steps.rev().find(|step| step.status != Status::NotRun && Some(&step.step) == cause.step.as_ref())
-}
-
-fn verdict(verdict: Verdict) -> (&'static str, Style) {
+pub(crate) fn verdict(verdict: Verdict) -> (&'static str, Style) {
     match verdict {
         Verdict::Pass => ("pass", AnsiColor::Green.on_default().bold()),
         Verdict::Fail => ("fail", AnsiColor::Red.on_default().bold()),
@@ -234,7 +222,7 @@ fn verdict(verdict: Verdict) -> (&'static str, Style) {
     }
 }
 
-fn status(status: Status) -> (&'static str, Style) {
+pub(crate) fn status(status: Status) -> (&'static str, Style) {
     match status {
         Status::Pass => verdict(Verdict::Pass),
         Status::Fail => verdict(Verdict::Fail),
@@ -250,13 +238,5 @@ pub(crate) fn author(author: Author) -> &'static str {
         Author::Glossary => "the glossary",
         Author::Person => "a person",
         Author::Model => "a model",
-    }
-}
-
-fn duration(ms: u64) -> String {
-    match ms {
-        ..1000 => format!("{ms} ms"),
-        1000..60_000 => format!("{}.{} s", ms / 1000, ms % 1000 / 100),
-        _ => format!("{} min {} s", ms / 60_000, ms % 60_000 / 1000),
     }
 }

@@ -8,6 +8,7 @@ use url::Url;
 
 use crate::model::ModelArgs;
 use crate::output::Output;
+use crate::report::ReportArgs;
 
 /// Runs acceptance tests in the words they were written in.
 #[derive(Parser)]
@@ -25,6 +26,8 @@ pub enum Command {
     Check(CheckArgs),
     /// Write or update the plan beside a spec, and review what a model wrote in it
     Plan(PlanArgs),
+    /// Show, open, convert, merge or compare saved runs
+    Report(ReportArgs),
     /// Let a coding agent run specs and fill their open sentences, as an MCP server on standard input and output
     Mcp(McpArgs),
     /// See a pass and a real failure on a small built-in shop
@@ -130,6 +133,7 @@ impl Command {
         match self {
             Self::Run(args) => args.output,
             Self::Check(args) => args.output,
+            Self::Report(args) => args.output,
             Self::Demo(args) => Output { json: args.json, verbose: false },
             Self::Plan(_) | Self::Mcp(_) | Self::InstallBrowser => Output::default(),
         }

@@ -8,6 +8,7 @@ mod mcp;
 mod model;
 mod output;
 mod plan;
+mod report;
 mod run;
 mod suite;
 
@@ -44,6 +45,7 @@ async fn execute(command: Command, output: Output) -> ExitCode {
         Command::Run(args) => run::command(*args, output).await,
         Command::Check(args) => check::command(&args.inputs, output),
         Command::Plan(args) => plan::command(&args),
+        Command::Report(args) => report::command(&args),
         Command::Mcp(args) => Ok(mcp::command(args).await),
         Command::Demo(args) => demo::command(args, output).await,
         Command::InstallBrowser => Ok(match sayso_launch::ensure() {

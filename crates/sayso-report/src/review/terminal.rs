@@ -53,7 +53,7 @@ impl ReviewStyle {
         blocks.push(self.summary(review, detail));
         let blocks: Vec<String> =
             blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")).collect();
-        writeln!(out, "{}", blocks.join("\n\n"))?;
+        writeln!(out, "{}", clean::for_log(&blocks.join("\n\n")))?;
         out.flush()
     }
 
