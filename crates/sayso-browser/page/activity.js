@@ -1,6 +1,6 @@
 // Knows when the page has come to rest: no short timer, animation or change is under way.
 // It runs before the page's own scripts, so it sees every timer, listener and shadow root.
-/* exported intercept, quiet, nextFrame, shadowOf, listensForClicks */
+/* exported intercept, quiet, nextFrame, shadowOf, listensForClicks, noteRead, isAsRead */
 
 /** A timer longer than this is not part of the answer to an action. */
 const SHORT_MS = 1100;
@@ -26,6 +26,7 @@ const shadowRoots = new WeakMap();
 const clickListeners = new WeakSet();
 let changes = 0;
 let restlessSince = 0;
+let changesWhenRead = -1;
 
 /**
  * Replaces a method by one that looks the same to the page.
@@ -66,6 +67,10 @@ const EVERYTHING = { subtree: true, childList: true, characterData: true, attrib
 observer.observe(document, EVERYTHING);
 window.addEventListener('scroll', () => { changes++; }, { capture: true, passive: true });
 
+for (const type of ['input', 'pointerover', 'focusin']) {
+  window.addEventListener(type, () => { changesWhenRead = -1; }, true);
+}
+
 // New input starts the count again, so that a timer which answers each input is not taken for a loop.
 for (const type of ['pointerdown', 'keydown']) {
   window.addEventListener(type, () => {
@@ -104,6 +109,15 @@ function isAnimating() {
     if (animation instanceof CSSTransition && /color|shadow|outline|fill|stroke/.test(animation.transitionProperty)) return false;
     return Number(animation.effect?.getComputedTiming().endTime) <= SHORT_MS;
   });
+}
+
+function noteRead() {
+  changesWhenRead = document.getAnimations().length ? -1 : changes;
+}
+
+/** Whether the page is known to look as it did in the latest snapshot. */
+function isAsRead() {
+  return changes === changesWhenRead && !document.getAnimations().length;
 }
 
 /** Resolves after the next frame is drawn. Chromium draws none for a frame that is out of view. */

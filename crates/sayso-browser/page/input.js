@@ -5,7 +5,7 @@
 // 2. The host moves the mouse there and presses. If the page has shifted meanwhile, the guard swallows the events.
 // 3. `arrival` tells the host whether the press reached the target. Only if it did not may the host try again.
 /* global labelIndex, nodeNumbered, drawnParent, isWithin, elementAt, focusedElement, nextFrame */
-/* exported aim, aimThrough, hovered, arrival, reveal, scrollPane, prepareField, selectOption, isFileInput, cover */
+/* exported aim, aimThrough, hovered, arrival, reveal, scrollPane, prepareField, selectOption, isFileInput */
 
 /** @typedef {{x: number, y: number} | {covered: string} | {impossible: string} | null} Aim null when the target is gone */
 
@@ -228,19 +228,4 @@ function selectOption(fieldNumber, optionNumber) {
 function isFileInput(number) {
   const node = nodeNumbered(number);
   return node instanceof HTMLInputElement && node.type === 'file';
-}
-
-/** @type {HTMLElement[]} */
-let covers = [];
-
-/** Blacks out these boxes, and no others. @param {number[][]} boxes */
-function cover(boxes) {
-  covers.forEach(patch => patch.remove());
-  covers = boxes.map(([x, y, width, height]) => {
-    const patch = document.documentElement.appendChild(document.createElement('div'));
-    patch.popover = 'manual';
-    patch.style.cssText = `position:fixed;inset:${y}px auto auto ${x}px;width:${width}px;height:${height}px;margin:0;padding:0;border:0;background:#000`;
-    patch.showPopover();
-    return patch;
-  });
 }

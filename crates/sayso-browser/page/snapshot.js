@@ -1,5 +1,5 @@
 // Records what is drawn, as facts with no interpretation. The format is `sayso_core::snapshot`.
-/* global labelIndex, numberOf, drawnChildren, isWithin, elementAt, focusedElement, listensForClicks */
+/* global labelIndex, numberOf, drawnChildren, isWithin, elementAt, focusedElement, listensForClicks, noteRead */
 /* exported snapshot */
 
 const UNSEEN = 1, INLINE = 2, POINTER = 4, LISTENS = 8, CHECKED = 16, DISABLED = 32, FOCUSED = 64, EDITABLE = 128;
@@ -248,6 +248,7 @@ function snapshot(documentNumber, selectors, limit) {
   const page = { left: document.dir === 'rtl' ? -Infinity : -scrollX, top: -scrollY, right: Infinity, bottom: Infinity };
   const root = document.documentElement;
   if (root) visit(root, { parent: 0, faded: false, textless: false, cursor: '', clip: page, positionedClip: page });
+  noteRead();
   const facts = { url: location.href, title: document.title, lang: root?.lang ?? '', viewport: [0, 0, innerWidth, innerHeight], nodes };
   return JSON.stringify({ snapshot: facts }).replace(/(?<=(?:^|[^\\])(?:\\\\)*)\\ud[89a-f][0-9a-f]{2}/g, '\ufffd');
 }

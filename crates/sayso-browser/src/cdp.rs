@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::{mpsc, oneshot};
 
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(45);
+pub(crate) const ANSWER_TIMEOUT: Duration = Duration::from_secs(45);
 
 pub(crate) struct Event {
     /// Empty for an event of the browser itself.

@@ -77,6 +77,9 @@ fn key_down(key: &str, modifiers: &[&str]) -> Value {
     // On macOS a shortcut edits nothing unless its command is named.
     let commands: &[&str] = match (held & 6 != 0, physical.as_str()) {
         (true, "KeyA") => &["selectAll"],
+        (true, "KeyC") if held & 9 == 0 => &["copy"],
+        (true, "KeyV") if held & 9 == 0 => &["paste"],
+        (true, "KeyX") if held & 9 == 0 => &["cut"],
         (true, "End") => &["moveToEndOfDocument"],
         _ => &[],
     };

@@ -3,15 +3,24 @@
 //! [`Browser`] is the process, and each [`Session`] a fresh browsing context in it. The scripts that run inside
 //! pages are in `page/`. This crate is internal to sayso and has no stable interface.
 
+mod aside;
 mod browser;
 mod cdp;
+mod clipboard;
+mod emulation;
+mod gate;
 mod keyboard;
+mod log;
+mod options;
+mod picture;
 mod pointer;
 mod session;
 mod settle;
 mod snapshot;
 mod state;
+mod storage;
 mod traffic;
 
 pub use browser::Browser;
+pub use options::{BasicAuth, Clock, ColorScheme, Device, Endpoint, Headers, Locale, Options, Timezone, Viewport};
 pub use session::Session;

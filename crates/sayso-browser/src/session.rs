@@ -1,35 +1,86 @@
 //! One browsing session: the [`Driver`] that the runner works with, and the calls that its parts share.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use sayso_core::driver::{Breakdown, Delivery, Driver, Input, Settling};
+use sayso_core::driver::{Breakdown, Delivery, Driver, Input, Picture, Settling};
+use sayso_core::evidence::{ConsoleError, Request};
 use sayso_core::outcome::Incident;
 use sayso_core::secret::Secret;
 use sayso_core::snapshot::{Handle, Snapshot};
+use sayso_core::storage::StorageState;
 use serde_json::{Value, json};
 
 use crate::browser::Link;
-use crate::cdp::{lock, text};
+use crate::cdp::{ANSWER_TIMEOUT, lock, text};
 use crate::pointer::Press;
 use crate::state::{Context, Document, Tab};
 
+/// Dropping it closes its tabs and forgets its cookies and storage.
 pub struct Session {
     pub(crate) link: Link,
-    context: String,
-    pub(crate) downloads: PathBuf,
+    pub(crate) context: String,
     /// The latest snapshot, which stands in for the page while a dialog blocks its scripts.
     pub(crate) latest: Snapshot,
+    /// Whether the page has been read for a picture since `latest` was taken.
+    pub(crate) reread: bool,
     /// The frame id behind each frame element that has been seen.
     pub(crate) frames: HashMap<Handle, String>,
     /// The element that holds each framed document.
     pub(crate) holders: HashMap<u32, Handle>,
 }
 
+/// The parameters of `Runtime.evaluate` that call a function of `page/agent.js`.
+pub(crate) fn agent_call(function: &str, arguments: &Value) -> Value {
+    let expression = format!("window[Symbol.for('sayso')]?.{function}(...{arguments})");
+    json!({ "expression": expression, "awaitPromise": true, "returnByValue": true })
+}
+
+/// The protocol object that a script returned, unless it threw.
+pub(crate) fn result_of(function: &str, mut answer: Value) -> Result<Value, Breakdown> {
+    if answer["exceptionDetails"].is_object() {
+        let message = text(&answer["result"]["description"]).into();
+        return Err(Breakdown::Refused { method: function.into(), message });
+    }
+    Ok(answer["result"].take())
+}
+
 impl Session {
-    pub(crate) fn new(link: Link, context: String, downloads: PathBuf) -> Self {
-        Self { link, context, downloads, latest: Snapshot::default(), frames: HashMap::new(), holders: HashMap::new() }
+    pub(crate) async fn open(link: Link) -> Result<Self, Breakdown> {
+        let created = link.connection.call("", "Target.createBrowserContext", json!({ "disposeOnDetach": true }));
+        let context = text(&created.await?["browserContextId"]).to_owned();
+        lock(&link.state).contexts.entry(context.clone()).or_default();
+        let (frames, holders) = (HashMap::new(), HashMap::new());
+        let session = Self { link, context, latest: Snapshot::default(), reread: false, frames, holders };
+        let saving = json!({
+            "behavior": "allowAndName", "browserContextId": session.context, "downloadPath": session.link.downloads,
+            "eventsEnabled": true,
+        });
+        session.link.connection.post("", "Browser.setDownloadBehavior", saving);
+        session.permit_clipboard();
+        session.open_tab(false, |context| context.tabs.first().map(drop)).await?;
+        // The browser would start a navigation before the tab has taken in its set-up. This answer comes after that.
+        session.command("Runtime.getIsolateId", json!({}))?.await?;
+        session.forget_clipboard().await?;
+        Ok(session)
+    }
+
+    /// Opens a blank tab, and waits until `find` sees it.
+    pub(crate) async fn open_tab<T>(
+        &self,
+        background: bool,
+        find: impl Fn(&mut Context) -> Option<T>,
+    ) -> Result<T, Breakdown> {
+        let params = json!({ "url": "about:blank", "browserContextId": self.context, "background": background });
+        self.link.connection.call("", "Target.createTarget", params).await?;
+        let deadline = Instant::now() + ANSWER_TIMEOUT;
+        loop {
+            match self.context(&find)? {
+                Some(found) => return Ok(found),
+                None if Instant::now() > deadline => return Err(Breakdown::Timeout("Target.createTarget".into())),
+                None => self.next_event(Duration::from_secs(1)).await,
+            }
+        }
     }
 
     pub(crate) fn context<T>(&self, read: impl FnOnce(&mut Context) -> T) -> Result<T, Breakdown> {
@@ -114,18 +165,10 @@ impl Session {
         by_value: bool,
     ) -> Result<Value, Breakdown> {
         let Some(document) = self.document(document) else { return Ok(json!({})) };
-        let params = json!({
-            "expression": format!("window[Symbol.for('sayso')]?.{function}(...{arguments})"),
-            "uniqueContextId": document.script_context,
-            "awaitPromise": true,
-            "returnByValue": by_value,
-        });
+        let mut params = agent_call(function, &arguments);
+        (params["uniqueContextId"], params["returnByValue"]) = (document.script_context.into(), by_value.into());
         match self.answer(self.link.connection.call(&document.session, "Runtime.evaluate", params)).await? {
-            Some(answer) if answer["exceptionDetails"].is_object() => Err(Breakdown::Refused {
-                method: function.into(),
-                message: text(&answer["result"]["description"]).into(),
-            }),
-            Some(mut answer) => Ok(answer["result"].take()),
+            Some(answer) => result_of(function, answer),
             None => Ok(json!({})),
         }
     }
@@ -195,6 +238,10 @@ impl Session {
 }
 
 impl Driver for Session {
+    async fn sibling(&self) -> Result<Self, Breakdown> {
+        Self::open(self.link.clone()).await
+    }
+
     async fn snapshot(&mut self, selectors: &[String]) -> Result<Snapshot, Breakdown> {
         self.take_snapshot(selectors).await
     }
@@ -245,7 +292,44 @@ impl Driver for Session {
         self.take_screenshot(secrets).await
     }
 
+    async fn picture(
+        &mut self,
+        snapshot: &Snapshot,
+        targets: &[Handle],
+        reveal: bool,
+        secrets: &[Secret],
+    ) -> Result<Option<Picture>, Breakdown> {
+        self.take_picture(snapshot, targets, reveal, secrets).await
+    }
+
+    fn take_log(&mut self) -> (Vec<Request>, Vec<ConsoleError>) {
+        lock(&self.link.state).contexts.get_mut(&self.context).map(|context| context.log.take()).unwrap_or_default()
+    }
+
+    async fn storage(&mut self) -> Result<StorageState, Breakdown> {
+        self.read_storage().await
+    }
+
+    async fn restore(&mut self, state: &StorageState) -> Result<(), Breakdown> {
+        self.write_storage(state).await
+    }
+
+    async fn clipboard(&mut self) -> Result<String, Breakdown> {
+        self.read_clipboard().await
+    }
+
+    async fn set_clipboard(&mut self, text: &Secret) -> Result<(), Breakdown> {
+        self.write_clipboard(text.expose()).await
+    }
+
     async fn close(self) {
+        // Should this fail, the next session tries again.
+        let _ = self.forget_clipboard().await;
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
         lock(&self.link.state).contexts.remove(&self.context);
         self.link.connection.post("", "Target.disposeBrowserContext", json!({ "browserContextId": self.context }));
     }

@@ -1,15 +1,12 @@
-//! Takes snapshots, grafting each frame's document under its element, and screenshots.
+//! Takes snapshots, grafting each frame's document under its element.
 
 use std::time::{Duration, Instant};
 
-use base64::Engine;
 use sayso_core::driver::Breakdown;
-use sayso_core::secret::Secret;
-use sayso_core::snapshot::{Download, Handle, Node, Snapshot, flag};
+use sayso_core::snapshot::{Download, Handle, Snapshot, flag};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::cdp::text;
 use crate::session::Session;
 use crate::state::Document;
 
@@ -34,7 +31,7 @@ impl Session {
                 && let Some(snapshot) = self.read(&document, selectors, 0).await?
             {
                 self.tab(|tab| tab.title.clone_from(&snapshot.title))?;
-                self.latest = snapshot;
+                (self.latest, self.reread) = (snapshot, false);
                 break;
             }
             if Instant::now() > deadline {
@@ -47,7 +44,7 @@ impl Session {
         (snapshot.tabs, snapshot.downloads) = self.context(|context| {
             let finished = context.downloads.iter().filter(|transfer| transfer.finished);
             let downloads = finished.map(|transfer| {
-                let path = self.downloads.join(&transfer.file);
+                let path = self.link.downloads.join(&transfer.file);
                 let small = path.metadata().is_ok_and(|file| file.len() <= MAX_DOWNLOAD_TEXT);
                 Download {
                     name: transfer.name.clone(),
@@ -60,7 +57,7 @@ impl Session {
     }
 
     /// One document with the frames inside it; nothing if it has gone.
-    async fn read(
+    pub(crate) async fn read(
         &mut self,
         document: &Document,
         selectors: &[String],
@@ -116,21 +113,5 @@ impl Session {
             self.frames.insert(element, frame.into());
         }
         Ok(self.frames.get(&element).and_then(|frame| self.document_in(frame)))
-    }
-
-    /// The page is told which boxes to cover, never what the secrets are.
-    pub(crate) async fn take_screenshot(&mut self, secrets: &[Secret]) -> Result<Option<Vec<u8>>, Breakdown> {
-        let snapshot = self.take_snapshot(&[]).await?;
-        let Some(root) = snapshot.nodes.first().filter(|_| snapshot.dialog.is_none()) else { return Ok(None) };
-        let shows_secret = |node: &&Node| {
-            secrets
-                .iter()
-                .any(|secret| [&node.text, node.attribute(":value")].iter().any(|text| text.contains(secret.expose())))
-        };
-        let boxes: Vec<_> = snapshot.nodes.iter().filter(shows_secret).map(|node| node.rect).collect();
-        self.agent(root.handle.document, "cover", json!([boxes])).await?;
-        let picture = self.answer(self.command("Page.captureScreenshot", json!({ "optimizeForSpeed": true }))?).await?;
-        self.agent(root.handle.document, "cover", json!([[]])).await?;
-        Ok(picture.and_then(|picture| base64::engine::general_purpose::STANDARD.decode(text(&picture["data"])).ok()))
     }
 }

@@ -1,6 +1,6 @@
 //! What the browser's events have said so far: which tabs and documents exist, and what each is doing.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Instant;
 
 use sayso_core::outcome::Incident;
@@ -8,24 +8,34 @@ use sayso_core::snapshot::BrowserDialog;
 use serde_json::{Value, json};
 
 use crate::cdp::{Connection, Event, text};
+use crate::emulation::Emulation;
+use crate::gate::Gate;
+use crate::log::{Log, thrown};
 use crate::traffic::Traffic;
 
-const AGENT: &str = concat!(
+pub(crate) const AGENT: &str = concat!(
     "(() => { 'use strict'; if (window[Symbol.for('sayso')]) return;\n",
     include_str!("../page/activity.js"),
     include_str!("../page/hold.js"),
     include_str!("../page/nodes.js"),
     include_str!("../page/snapshot.js"),
     include_str!("../page/input.js"),
+    include_str!("../page/storage.js"),
+    include_str!("../page/clipboard.js"),
     include_str!("../page/agent.js"),
     "})();"
 );
-const VIEWPORT: (u32, u32) = (1280, 720);
+/// What `page/clipboard.js` calls when a page copies.
+const COPY_BINDING: &str = "saysoCopied";
 const MAX_INCIDENTS: usize = 50;
 
 #[derive(Default)]
 pub(crate) struct State {
     pub gone: bool,
+    pub emulation: Emulation,
+    pub gate: Gate,
+    /// Whether the clipboard may hold something.
+    pub copied: bool,
     pub contexts: HashMap<String, Context>,
     /// The document that each frame holds, by frame id. A tab's id is also that of its main frame.
     pub documents: HashMap<String, Document>,
@@ -45,6 +55,20 @@ pub(crate) struct Context {
     pub downloads: Vec<Transfer>,
     /// When a page asked for a tab that has not yet opened.
     pub tab_requested: Option<Instant>,
+    pub log: Log,
+    /// The origins that may have stored something.
+    pub origins: BTreeSet<String>,
+    pub aside: Aside,
+}
+
+/// A tab of sayso's own, which is none of the scenario's.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) enum Aside {
+    #[default]
+    Absent,
+    Requested,
+    /// With its protocol session.
+    Open(String),
 }
 
 #[derive(Default)]
@@ -111,6 +135,8 @@ impl State {
             "Target.detachedFromTarget" => {
                 self.detach(connection, text(&params["sessionId"]), text(&params["targetId"]))
             }
+            "Fetch.requestPaused" | "Fetch.authRequired" => self.gate.apply(connection, event),
+            "Runtime.bindingCalled" if params["name"] == COPY_BINDING => self.copied = true,
             "Runtime.executionContextCreated" if params["context"]["auxData"]["isDefault"] == true => {
                 self.serial += 1;
                 let context = &params["context"];
@@ -120,7 +146,15 @@ impl State {
                     script_context: text(&context["uniqueId"]).into(),
                     origin: text(&context["origin"]).into(),
                 };
-                self.documents.insert(text(&context["auxData"]["frameId"]).into(), document);
+                let frame = text(&context["auxData"]["frameId"]);
+                if let Some((context, tab)) = self.sessions.get(&event.session)
+                    && let Some(context) = self.contexts.get_mut(context)
+                    && document.origin.starts_with("http")
+                    && (frame == tab || self.gate.allows(&document.origin))
+                {
+                    context.origins.insert(document.origin.clone());
+                }
+                self.documents.insert(frame.into(), document);
             }
             "Runtime.executionContextDestroyed" => {
                 self.documents.retain(|_, document| params["executionContextUniqueId"] != *document.script_context);
@@ -145,6 +179,10 @@ impl State {
         let (session, target) = (text(&event.params["sessionId"]), &event.params["targetInfo"]);
         let (id, context_id) = (text(&target["targetId"]), text(&target["browserContextId"]));
         let owner = match (text(&target["type"]), self.contexts.get_mut(context_id)) {
+            ("page", Some(context)) if context.aside == Aside::Requested && target["openerId"].is_null() => {
+                context.aside = Aside::Open(session.into());
+                None
+            }
             ("page", Some(context)) => {
                 let mut tab = Tab { id: id.into(), session: session.into(), ..Tab::default() };
                 if !context.tabs.is_empty() && target["url"] != "about:blank" {
@@ -153,26 +191,30 @@ impl State {
                 context.tab_requested = None;
                 context.tabs.push(tab);
                 context.visit(id);
-                let (width, height) = VIEWPORT;
-                let screen = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
-                connection.post(session, "Emulation.setDeviceMetricsOverride", screen);
-                connection.post(session, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+                self.emulation.apply_to_tab(connection, session);
                 Some((context_id.to_owned(), id.to_owned()))
             }
             ("iframe", _) => self.sessions.get(&event.session).cloned(),
+            ("service_worker" | "shared_worker", Some(_)) => {
+                self.gate.watch(connection, session);
+                None
+            }
             _ => None,
         };
         if let Some(owner) = owner {
             self.sessions.insert(session.into(), owner);
             connection.post(session, "Page.enable", json!({}));
+            connection.post(session, "Runtime.enable", json!({}));
+            connection.post(session, "Runtime.addBinding", json!({ "name": COPY_BINDING }));
+            connection.post(session, "Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 4096 }));
+            self.gate.watch(connection, session);
+            self.emulation.apply_to_frames(connection, session);
             connection.post(
                 session,
                 "Page.addScriptToEvaluateOnNewDocument",
                 json!({ "source": AGENT, "runImmediately": true }),
             );
             connection.post(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
-            connection.post(session, "Runtime.enable", json!({}));
-            connection.post(session, "Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 4096 }));
             connection.post(session, "Target.setAutoAttach", auto_attach());
         }
         connection.post(session, "Runtime.runIfWaitingForDebugger", json!({}));
@@ -193,6 +235,7 @@ impl State {
         let Some((context, tab)) = self.sessions.get(&event.session) else { return };
         let Some(context) = self.contexts.get_mut(context) else { return };
         let Some(tab) = context.tabs.iter_mut().find(|candidate| candidate.id == *tab) else { return };
+        context.log.apply(&event.method, params);
         match event.method.as_str() {
             "Inspector.targetCrashed" => {
                 tab.crashed = true;
@@ -216,10 +259,7 @@ impl State {
                 context.downloads.push(Transfer { file, name, finished: false });
             }
             "Runtime.exceptionThrown" => {
-                let details = &params["exceptionDetails"];
-                let thrown = [&details["exception"]["description"], &details["exception"]["value"], &details["text"]];
-                let message = thrown.iter().find_map(|part| part.as_str()?.lines().next()).unwrap_or_default();
-                context.record(Incident::Exception { message: message.into() });
+                context.record(Incident::Exception { message: thrown(params).into() });
             }
             method => {
                 if let Some(incident) = tab.traffic.apply(method, params, &tab.id, Instant::now()) {

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::evidence::{ConsoleError, Request};
 use crate::outcome::Incident;
 use crate::secret::Secret;
-use crate::snapshot::{Handle, Snapshot};
+use crate::snapshot::{Handle, Rect, Snapshot};
 use crate::step::Keys;
+use crate::storage::StorageState;
 
 /// The browser or the connection to it broke down. This is never the app's fault.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -109,8 +111,22 @@ pub enum Settling {
     Busy(String),
 }
 
+/// The viewport at one moment, for a recording.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub jpeg: Vec<u8>,
+    /// The size of the viewport in CSS pixels, and of the JPEG.
+    pub width: u32,
+    pub height: u32,
+    /// Where the targets are in the picture. One that has left the page has no box.
+    pub targets: Vec<Rect>,
+}
+
 #[expect(async_fn_in_trait, reason = "scenarios run on one thread, so the futures need not be `Send`")]
-pub trait Driver {
+pub trait Driver: Sized {
+    /// Another fresh session in the same browser. The two share nothing but the clipboard.
+    async fn sibling(&self) -> Result<Self, Breakdown>;
+
     /// Takes a snapshot of the current tab, marking the elements that match `selectors`.
     async fn snapshot(&mut self, selectors: &[String]) -> Result<Snapshot, Breakdown>;
 
@@ -127,6 +143,30 @@ pub trait Driver {
 
     /// A PNG of the viewport in which `secrets` are covered; none while the browser's own dialog is open.
     async fn screenshot(&mut self, secrets: &[Secret]) -> Result<Option<Vec<u8>>, Breakdown>;
+
+    /// A cheap picture in which `secrets` are covered; none while a dialog is open or the page is being replaced.
+    /// `snapshot` is the latest one taken. With `reveal`, the first target is scrolled to as input would do it.
+    async fn picture(
+        &mut self,
+        snapshot: &Snapshot,
+        targets: &[Handle],
+        reveal: bool,
+        secrets: &[Secret],
+    ) -> Result<Option<Picture>, Breakdown>;
+
+    /// The requests for pages and data, and the console's errors, since the last call. Secrets are still in them.
+    fn take_log(&mut self) -> (Vec<Request>, Vec<ConsoleError>);
+
+    /// The cookies, the local storage of each origin that was visited, and the current tab's session storage.
+    async fn storage(&mut self) -> Result<StorageState, Breakdown>;
+
+    /// Puts a saved state in place, once, without a request to the app. The tab must be blank, and is so afterwards.
+    async fn restore(&mut self, state: &StorageState) -> Result<(), Breakdown>;
+
+    /// The clipboard's text, which is empty when a scenario starts.
+    async fn clipboard(&mut self) -> Result<String, Breakdown>;
+
+    async fn set_clipboard(&mut self, text: &Secret) -> Result<(), Breakdown>;
 
     /// Ends the session and forgets its cookies and storage.
     async fn close(self);

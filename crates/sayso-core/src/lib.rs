@@ -12,4 +12,5 @@ pub mod script;
 pub mod secret;
 pub mod snapshot;
 pub mod step;
+pub mod storage;
 pub mod words;

@@ -8,6 +8,10 @@ use std::path::PathBuf;
 pub enum LaunchError {
     #[error("no browser was found; run `sayso install-browser`, or set SAYSO_BROWSER to Chrome, Chromium or Edge")]
     NotFound,
+    #[error("a headed run needs Chrome, Chromium or Edge, and none was found; install one, or set SAYSO_BROWSER to it")]
+    NoFullBrowser,
+    #[error("a headed run needs a display, and DISPLAY is not set; run it on a desktop or under `xvfb-run`")]
+    NoDisplay,
     #[error("SAYSO_BROWSER is `{}`, which {problem}; correct it or unset it", value.display())]
     WrongSetting { value: PathBuf, problem: &'static str },
     #[error("cannot {action} {}: {cause}", path.display())]

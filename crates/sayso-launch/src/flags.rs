@@ -4,9 +4,6 @@ use std::ffi::OsString;
 use std::path::Path;
 
 const ALWAYS: &[&str] = &[
-    "--headless",
-    "--remote-debugging-pipe",
-    "--no-startup-window",
     "--lang=en-US",
     "--accept-lang=en-US,en",
     // Errors only. Below that, the log repeats what pages write to their consoles, which may be secret.
@@ -70,9 +67,21 @@ const DISABLED_FEATURES: &[&str] = &[
 /// Containers often have 64 MB of shared memory, and a page crashes when that runs out.
 const ENOUGH_SHARED_MEMORY: u64 = 1 << 30;
 
-pub(crate) fn flags(profile: &Path, is_root: bool) -> Vec<OsString> {
-    let mut flags: Vec<OsString> = ALWAYS.iter().map(OsString::from).collect();
-    flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")).into());
+fn anywhere(headed: bool) -> Vec<String> {
+    let mut flags: Vec<String> = ALWAYS.iter().map(|flag| (*flag).to_owned()).collect();
+    flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
+    flags.extend((!headed).then(|| "--headless".into()));
+    flags
+}
+
+/// For a browser that another machine starts, so that it behaves as one here would. Its shared memory is unknown.
+pub fn remote_flags(headed: bool) -> Vec<String> {
+    [anywhere(headed), vec!["--disable-dev-shm-usage".into()]].concat()
+}
+
+pub(crate) fn flags(profile: &Path, is_root: bool, headed: bool) -> Vec<OsString> {
+    let mut flags: Vec<OsString> = anywhere(headed).into_iter().map(OsString::from).collect();
+    flags.extend(["--remote-debugging-pipe".into(), "--no-startup-window".into()]);
     let mut user_data = OsString::from("--user-data-dir=");
     user_data.push(profile);
     flags.push(user_data);
@@ -94,7 +103,7 @@ mod tests {
     #[test]
     fn only_root_goes_without_the_sandbox() {
         let mentions = |is_root| {
-            flags(Path::new("/profile"), is_root).iter().any(|flag| flag.to_string_lossy().contains("sandbox"))
+            flags(Path::new("/profile"), is_root, false).iter().any(|flag| flag.to_string_lossy().contains("sandbox"))
         };
         assert!(mentions(true));
         assert!(!mentions(false));

@@ -32,7 +32,8 @@ mod tests;
 #[cfg(unix)]
 pub use {
     error::LaunchError,
+    flags::remote_flags,
     install::ensure,
-    locate::locate,
+    locate::{locate, locate_headed},
     process::{Launched, Process, launch},
 };

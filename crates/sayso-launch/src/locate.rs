@@ -64,8 +64,25 @@ pub(crate) fn locate_on(machine: &Machine) -> Result<PathBuf, LaunchError> {
     if let Some(setting) = &machine.setting {
         return named(machine, setting);
     }
-    let mut candidates = [HEADLESS_SHELL, FULL_BROWSER].into_iter().flat_map(|places| places.candidates(machine));
-    candidates.find(|path| is_program(path) && !is_snap(path)).ok_or(LaunchError::NotFound)
+    HEADLESS_SHELL.first(machine).or_else(|| FULL_BROWSER.first(machine)).ok_or(LaunchError::NotFound)
+}
+
+/// Like [`locate`], for a browser that can show a window on this machine.
+pub fn locate_headed() -> Result<PathBuf, LaunchError> {
+    locate_headed_on(&Machine::this())
+}
+
+pub(crate) fn locate_headed_on(machine: &Machine) -> Result<PathBuf, LaunchError> {
+    if !machine.has_display {
+        return Err(LaunchError::NoDisplay);
+    }
+    match &machine.setting {
+        Some(setting) if HEADLESS_SHELL.on_path.iter().any(|name| setting.ends_with(name)) => {
+            Err(LaunchError::WrongSetting { value: setting.clone(), problem: "has no window for a headed run" })
+        }
+        Some(setting) => named(machine, setting),
+        None => FULL_BROWSER.first(machine).ok_or(LaunchError::NoFullBrowser),
+    }
 }
 
 fn named(machine: &Machine, setting: &Path) -> Result<PathBuf, LaunchError> {
@@ -84,6 +101,10 @@ fn named(machine: &Machine, setting: &Path) -> Result<PathBuf, LaunchError> {
 }
 
 impl Places {
+    fn first(&self, machine: &Machine) -> Option<PathBuf> {
+        self.candidates(machine).into_iter().find(|path| is_program(path) && !is_snap(path))
+    }
+
     fn candidates(&self, machine: &Machine) -> Vec<PathBuf> {
         let mut paths = Vec::new();
         for name in self.on_path {

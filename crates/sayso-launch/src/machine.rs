@@ -23,6 +23,8 @@ pub(crate) struct Machine {
     /// `PUPPETEER_CACHE_DIR`.
     pub puppeteer: Option<PathBuf>,
     pub is_root: bool,
+    /// Whether a window could be shown.
+    pub has_display: bool,
 }
 
 impl Machine {
@@ -43,6 +45,7 @@ impl Machine {
             playwright: folder("PLAYWRIGHT_BROWSERS_PATH"),
             puppeteer: folder("PUPPETEER_CACHE_DIR"),
             is_root: is_root(),
+            has_display: cfg!(target_os = "macos") || variable("DISPLAY").or(variable("WAYLAND_DISPLAY")).is_some(),
         }
     }
 

@@ -37,14 +37,14 @@ pub(crate) fn probe(executable: &Path) -> Result<(), LaunchError> {
 /// A file just written counts as busy while a child that another thread has forked still holds it open.
 fn start(executable: &Path) -> Result<(Process, PipeWriter, PipeReader), LaunchError> {
     for _ in 0..100 {
-        match Process::start(executable) {
+        match Process::start(executable, false) {
             Err(LaunchError::Io { cause, .. }) if cause.kind() == ErrorKind::ExecutableFileBusy => {
                 thread::sleep(Duration::from_millis(20));
             }
             outcome => return outcome,
         }
     }
-    Process::start(executable)
+    Process::start(executable, false)
 }
 
 fn ldd(executable: &Path) -> String {

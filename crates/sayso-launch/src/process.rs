@@ -9,6 +9,7 @@
 //!
 //! An orderly drop does the janitor's work itself, and dismisses it last.
 
+use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -39,9 +40,9 @@ pub struct Launched {
     pub replies: Receiver,
 }
 
-/// Starts the browser, headless and with no tab, and returns without waiting for it to answer.
-pub async fn launch(executable: &Path) -> Result<Launched, LaunchError> {
-    let (process, commands, replies) = Process::start(executable)?;
+/// Starts the browser with no tab, and returns without waiting for it to answer. Only if `headed` has it windows.
+pub async fn launch(executable: &Path, headed: bool) -> Result<Launched, LaunchError> {
+    let (process, commands, replies) = Process::start(executable, headed)?;
     Ok(Launched {
         process,
         commands: Sender::from_owned_fd(commands.into()).map_err(LaunchError::io("open a pipe to", executable))?,
@@ -58,14 +59,15 @@ pub struct Process {
 }
 
 impl Process {
-    pub(crate) fn start(executable: &Path) -> Result<(Self, PipeWriter, PipeReader), LaunchError> {
+    pub(crate) fn start(executable: &Path, headed: bool) -> Result<(Self, PipeWriter, PipeReader), LaunchError> {
         let scratch = Scratch::new()?;
         let profile = scratch.path.join("profile");
         prepare(&profile).map_err(LaunchError::io("create", &profile))?;
-        Self::spawn(executable, &profile, scratch).map_err(LaunchError::io("start the browser", executable))
+        Self::spawn(executable, flags(&profile, is_root(), headed), scratch)
+            .map_err(LaunchError::io("start the browser", executable))
     }
 
-    fn spawn(executable: &Path, profile: &Path, scratch: Scratch) -> io::Result<(Self, PipeWriter, PipeReader)> {
+    fn spawn(executable: &Path, flags: Vec<OsString>, scratch: Scratch) -> io::Result<(Self, PipeWriter, PipeReader)> {
         let (its_commands, commands) = io::pipe()?;
         let (replies, its_replies) = io::pipe()?;
         let pipes = vec![
@@ -73,7 +75,7 @@ impl Process {
             FdMapping { parent_fd: its_replies.into(), child_fd: 4 },
         ];
         let browser = Command::new(executable)
-            .args(flags(profile, is_root()))
+            .args(flags)
             .env("TMPDIR", &scratch.path)
             .env("MAC_CHROMIUM_TMPDIR", &scratch.path)
             .env("BREAKPAD_DUMP_LOCATION", scratch.path.join("crashes"))
@@ -145,7 +147,7 @@ impl Scratch {
         let folder = if fits { create_in(&usual) } else { create_in(Path::new("/tmp")).or_else(|_| create_in(&usual)) };
         let folder = folder.map_err(LaunchError::io("create a temporary folder in", &usual))?;
 
-        let mut path = std::ffi::OsString::from("/usr/bin:/bin");
+        let mut path = OsString::from("/usr/bin:/bin");
         if let Some(more) = env::var_os("PATH") {
             path.extend([":".into(), more]);
         }

@@ -32,7 +32,7 @@ struct Browser {
 
 impl Browser {
     async fn start(executable: &Path) -> Self {
-        let Launched { process, commands, replies } = launch(executable).await.unwrap();
+        let Launched { process, commands, replies } = launch(executable, false).await.unwrap();
         Self { process, commands, replies: BufReader::new(replies) }
     }
 
@@ -172,13 +172,13 @@ fn nothing_stays_when_the_owner_is_killed() {
 
 #[tokio::test]
 async fn a_program_that_is_no_browser_closes_the_pipe_and_leaves_its_last_words() {
-    let mut launched = launch(Path::new("/bin/cat")).await.unwrap();
+    let mut launched = launch(Path::new("/bin/cat"), false).await.unwrap();
     assert_eq!(launched.replies.read(&mut [0]).await.unwrap(), 0);
     assert!(launched.process.last_words().contains("cat"));
 }
 
 #[tokio::test]
 async fn a_missing_program_is_named() {
-    let message = launch(Path::new("/no/such/browser")).await.unwrap_err().to_string();
+    let message = launch(Path::new("/no/such/browser"), false).await.unwrap_err().to_string();
     assert!(message.starts_with("cannot start the browser /no/such/browser: "), "{message}");
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::LaunchError;
-use crate::locate::locate_on;
+use crate::locate::{locate_headed_on, locate_on};
 
 #[test]
 fn each_place_is_searched_in_order_of_preference() {
@@ -70,4 +70,17 @@ fn a_wrong_setting_is_an_error_though_there_is_another_browser() {
         assert!(message.starts_with("SAYSO_BROWSER is") && message.contains(problem), "{message}");
     }
     assert!(site.requests().is_empty());
+}
+
+#[test]
+fn a_headed_run_needs_a_display_and_a_full_browser() {
+    let mut fake = Fake::new();
+    let shell = fake.program("bin/chromium-headless-shell", BROWSER);
+    assert!(matches!(locate_headed_on(&fake.machine), Err(LaunchError::NoDisplay)));
+    fake.machine.has_display = true;
+    assert!(matches!(locate_headed_on(&fake.machine), Err(LaunchError::NoFullBrowser)));
+    let full = fake.program("bin/chromium", BROWSER);
+    assert_eq!(locate_headed_on(&fake.machine).unwrap(), full);
+    fake.machine.setting = Some(shell);
+    assert!(locate_headed_on(&fake.machine).unwrap_err().to_string().contains("has no window"));
 }
