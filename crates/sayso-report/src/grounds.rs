@@ -7,9 +7,9 @@ use crate::diagnostic::Diagnostic;
 use crate::terminal::author;
 use crate::{clean, wording};
 
-/// The diagnostic of a scenario that was started and did not pass, without colour.
+/// The diagnostic of a scenario that stands in a file, was started and did not pass, without colour.
 pub(crate) fn text(outcome: &ScenarioOutcome) -> Option<String> {
-    let cause = outcome.cause.as_ref().filter(|_| !outcome.not_run)?;
+    let cause = outcome.cause.as_ref().filter(|_| !outcome.not_run && outcome.line > 0)?;
     Some(diagnostic(outcome, outcome.verdict, cause).render(false))
 }
 

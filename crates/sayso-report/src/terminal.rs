@@ -48,7 +48,7 @@ impl Terminal {
             return Vec::new();
         }
         let (word, style) = heading(outcome);
-        let title = clean::line(&wording::name(outcome));
+        let title = clean::line(&wording::title(outcome));
         let time = if outcome.not_run { String::new() } else { format!(", {}", duration(outcome.duration_ms)) };
         let source = format!("({}{time})", wording::location(outcome));
         let mut lines = vec![format!("{} {title} {}", self.paint(style, word), self.paint(DIM, &source))];
@@ -75,7 +75,7 @@ impl Terminal {
                 let same = format!("  {} {}", self.paint(DIM, "same cause as:"), clean::line(first));
                 return [brief, same].into_iter().chain(self.reproduction(outcome)).collect();
             }
-            self.shown.push(format!("{} ({})", wording::name(outcome), wording::location(outcome)));
+            self.shown.push(format!("{} ({})", wording::title(outcome), wording::location(outcome)));
         }
         vec![String::new(), grounds::diagnostic(outcome, outcome.verdict, cause).render(self.colour), String::new()]
     }

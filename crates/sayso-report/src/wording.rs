@@ -14,7 +14,7 @@ pub(crate) fn verdict(verdict: Verdict) -> &'static str {
 }
 
 /// The case id and the name.
-pub(crate) fn name(scenario: &ScenarioOutcome) -> String {
+fn name(scenario: &ScenarioOutcome) -> String {
     match scenario.id.as_ref().filter(|id| **id != scenario.name) {
         Some(id) => format!("{id} {}", scenario.name),
         None => scenario.name.clone(),
@@ -90,11 +90,17 @@ pub(crate) fn counts(run: &Run) -> String {
 pub(crate) fn gate(run: &Run) -> Option<String> {
     let Summary { waived, flaky, .. } = run.summary;
     let reasons = [
-        (waived > 0).then(|| format!("the baseline excuses {}", count(waived, "scenario"))),
+        (waived > 0).then(|| format!("not counting {} that the baseline excuses", count(waived, "scenario"))),
         (flaky > 0 && run.about.fail_on_flaky).then(|| "a flaky scenario counts as a failure".to_owned()),
         (run.scenarios.is_empty() && run.gate != run.verdict).then(|| "no scenario falls to this shard".to_owned()),
     ];
     Some(reasons.into_iter().flatten().collect::<Vec<_>>().join("; ")).filter(|reasons| !reasons.is_empty())
+}
+
+/// What shuts the gate outside any scenario.
+pub(crate) fn problems(run: &Run) -> Vec<String> {
+    let is_unexplained = run.scenarios.is_empty() && run.about.problems.is_empty() && run.gate != Verdict::Pass;
+    if is_unexplained { vec!["the run has no scenario".to_owned()] } else { run.about.problems.clone() }
 }
 
 /// Each reason for which scenarios that the baseline does not excuse were never started, with their number.

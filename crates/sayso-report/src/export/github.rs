@@ -25,10 +25,10 @@ pub(crate) fn publish(run: &Run, path: &Path) -> io::Result<()> {
     let root = repository.or_else(|| env::var_os("GITHUB_WORKSPACE").map(PathBuf::from)).unwrap_or(here.clone());
     // A log that has gone is no reason to lose the summary.
     let _ = io::stderr().write_all(annotations(run, &|file| within(&root, &here.join(file))).as_bytes());
-    let saved = sayso_disk::put(path, summary::document(run, SUMMARY_BYTES).as_bytes());
+    let saved = sayso_disk::put(path, summary::job_summary(run, SUMMARY_BYTES).as_bytes());
     if let Some(job) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
         let used = fs::metadata(&job).map_or(0, |file| usize::try_from(file.len()).unwrap_or(usize::MAX));
-        let text = summary::document(run, SUMMARY_BYTES.saturating_sub(used));
+        let text = summary::job_summary(run, SUMMARY_BYTES.saturating_sub(used));
         let appended = OpenOptions::new().append(true).create(true).open(&job);
         appended
             .and_then(|mut file| file.write_all(text.as_bytes()))
@@ -51,7 +51,8 @@ fn within(root: &Path, path: &Path) -> Option<String> {
 }
 
 /// One annotation for each cause, not for each scenario: GitHub shows only ten errors and ten warnings of a step.
-fn annotations(run: &Run, locate: &dyn Fn(&str) -> Option<String>) -> String {
+/// `locate` gives a spec's path in the repository.
+pub fn annotations(run: &Run, locate: &dyn Fn(&str) -> Option<String>) -> String {
     let place = |scenario: &ScenarioOutcome, cause: Option<&Cause>| {
         let Some(file) = locate(&scenario.file) else { return String::new() };
         let position = match cause.filter(|cause| !cause.sentence.is_empty()) {
@@ -66,7 +67,7 @@ fn annotations(run: &Run, locate: &dyn Fn(&str) -> Option<String>) -> String {
         let message = data(&clean::lines(&clean::shortened(message, MESSAGE_LENGTH)));
         commands.push_str(&format!("::{level} {place}title={}::{message}\n", property(&clean::shortened(title, 200))));
     };
-    run.about.problems.iter().for_each(|problem| add("error", String::new(), "sayso: problem", problem));
+    wording::problems(run).iter().for_each(|problem| add("error", String::new(), "sayso: problem", problem));
     wording::not_run(run).iter().for_each(|reason| add("error", String::new(), "sayso: not run", reason));
     for group in new_causes(run) {
         let first = &run.scenarios[group.members[0]];
@@ -125,6 +126,7 @@ mod tests {
         let cause = Cause { line: 7, column: 3, message, sentence: "Pay".into(), ..Cause::default() };
         let failed = ScenarioOutcome {
             file: "a,b.md".into(),
+            line: 1,
             name: "x::y,line=1\n".into(),
             verdict: Verdict::Fail,
             cause: Some(cause),

@@ -96,7 +96,7 @@ fn test_case(xml: &mut Xml, case: &Case, folder: &Path, has_properties: bool) ->
 /// The sentences with their statuses, then the lines from which CI systems take properties and attachments.
 fn output(case: &Case, folder: &Path) -> String {
     let scenario = &*case.scenario;
-    let mut lines = vec![wording::location(scenario)];
+    let mut lines = Vec::from_iter((scenario.line > 0).then(|| wording::location(scenario)));
     lines.extend(case.message());
     let sentences = scenario.sentences.iter();
     lines.extend(sentences.map(|one| format!("{}: {}", terminal::status(one.status).0, wording::sentence(one))));

@@ -75,7 +75,7 @@ impl Case<'_> {
 /// The cases of each file, in the order of the run. What went wrong outside any scenario is one more case.
 fn files(run: &Run) -> Vec<Vec<Case<'_>>> {
     let (mut files, mut places, mut titles) = (Vec::<Vec<Case>>::new(), HashMap::new(), HashMap::new());
-    for scenario in run.scenarios.iter().map(Cow::Borrowed).chain(problems(run).map(Cow::Owned)) {
+    for scenario in run.scenarios.iter().map(Cow::Borrowed).chain(whole(run).map(Cow::Owned)) {
         let mark = match (scenario.waiver.as_ref().filter(|_| scenario.is_waived()), scenario.verdict) {
             (Some(waiver), _) => Mark::Waived(waiver.kind),
             (None, Verdict::Pass) if scenario.flaky && run.about.fail_on_flaky => Mark::Failed,
@@ -93,12 +93,9 @@ fn files(run: &Run) -> Vec<Vec<Case<'_>>> {
     files
 }
 
-fn problems(run: &Run) -> Option<ScenarioOutcome> {
-    let message = match &run.about.problems[..] {
-        [] if run.scenarios.is_empty() && run.gate != Verdict::Pass => "the run has no scenario".to_owned(),
-        [] => return None,
-        problems => problems.join("; "),
-    };
+/// It has no line, by which the formats know that it stands in no file.
+fn whole(run: &Run) -> Option<ScenarioOutcome> {
+    let message = Some(wording::problems(run).join("; ")).filter(|message| !message.is_empty())?;
     Some(ScenarioOutcome {
         file: RUN.into(),
         name: "The run as a whole".into(),

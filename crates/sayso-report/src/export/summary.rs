@@ -12,7 +12,7 @@ const MEMBERS: usize = 20;
 const DIAGNOSTIC_LENGTH: usize = 3000;
 
 /// The summary, in at most `room` bytes.
-pub(crate) fn document(run: &Run, room: usize) -> String {
+pub fn job_summary(run: &Run, room: usize) -> String {
     let mut text = String::new();
     for block in blocks(run) {
         if text.len() + block.len() + CUT.len() > room {
@@ -40,7 +40,7 @@ fn blocks(run: &Run) -> Vec<String> {
     let scenarios = |note: &dyn Fn(&ScenarioOutcome) -> Option<String>| {
         run.scenarios.iter().filter_map(|scenario| Some(item(scenario, &note(scenario)?))).collect()
     };
-    section("Problems", bullets(&run.about.problems));
+    section("Problems", bullets(&wording::problems(run)));
     section("Not run", bullets(&wording::not_run(run)));
     section("Causes", new_causes(run).iter().map(|group| cause(run, group)).collect());
     let earlier =
@@ -104,9 +104,9 @@ mod tests {
     fn a_long_summary_is_cut_between_blocks_and_keeps_its_verdict() {
         let about = About { problems: vec!["é".repeat(100); 50], ..About::default() };
         let run = Run::new(about, Vec::new(), 0, None);
-        assert!(!document(&run, 1 << 20).contains(CUT));
-        let cut = document(&run, 2000);
+        assert!(!job_summary(&run, 1 << 20).contains(CUT));
+        let cut = job_summary(&run, 2000);
         assert!(cut.len() <= 2000 && cut.contains("sayso: inconclusive") && cut.ends_with(&format!("é `\n{CUT}")));
-        assert_eq!(document(&run, 10), "");
+        assert_eq!(job_summary(&run, 10), "");
     }
 }

@@ -14,4 +14,5 @@ mod model;
 mod mutants;
 #[cfg(target_os = "linux")]
 mod processes;
+mod report;
 mod site;

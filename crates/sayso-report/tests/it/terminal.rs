@@ -1,8 +1,7 @@
-//! Compares whole reports with the files in `golden/`. `UPDATE_GOLDEN=1` rewrites them; read the change before keeping it.
+//! What a run prints: the report for people, and JSON.
 
 use std::cell::RefCell;
 use std::io::{self, Write};
-use std::path::Path;
 use std::rc::Rc;
 
 use sayso_core::outcome::{
@@ -13,6 +12,8 @@ use sayso_core::scenario::Span;
 use sayso_core::script::Author;
 use sayso_report::{BadInput, Json, Reporter, Terminal};
 use serde_json::Value;
+
+use crate::samples::{assert_golden, mixed, only};
 
 #[derive(Clone, Default)]
 struct Buffer(Rc<RefCell<Vec<u8>>>);
@@ -27,27 +28,23 @@ impl Write for Buffer {
     }
 }
 
-fn report<R: Reporter>(outcomes: &[ScenarioOutcome], new: impl Fn(Buffer) -> R) -> String {
+fn print<R: Reporter>(run: &Run, new: impl Fn(Buffer) -> R) -> String {
     let buffer = Buffer::default();
     let mut reporter = new(buffer.clone());
-    reporter.event(&Event::RunStarted { scenarios: outcomes.len() }).unwrap();
-    for outcome in outcomes {
+    reporter.event(&Event::RunStarted { scenarios: run.scenarios.len() }).unwrap();
+    for outcome in &run.scenarios {
         reporter.event(&Event::ScenarioFinished(Box::new(outcome.clone()))).unwrap();
     }
-    reporter.event(&Event::RunFinished(Box::new(Run::new(About::default(), outcomes.to_vec(), 61_500, None)))).unwrap();
+    reporter.event(&Event::RunFinished(Box::new(run.clone()))).unwrap();
     String::from_utf8(buffer.0.take()).unwrap()
+}
+
+fn report<R: Reporter>(outcomes: &[ScenarioOutcome], new: impl Fn(Buffer) -> R) -> String {
+    print(&Run::new(About::default(), outcomes.to_vec(), 61_500, None), new)
 }
 
 fn plain(out: Buffer) -> Terminal {
     Terminal::new(out, false)
-}
-
-fn assert_golden(name: &str, actual: &str) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(name);
-    if std::env::var_os("UPDATE_GOLDEN").is_some() {
-        std::fs::write(&path, actual).unwrap();
-    }
-    assert_eq!(actual, std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"), "{name} differs");
 }
 
 fn step(step: &str, words: impl Into<Span>, status: Status) -> StepOutcome {
@@ -166,6 +163,25 @@ fn a_verbose_terminal_shows_every_step() {
 }
 
 #[test]
+fn a_long_run_shows_each_cause_once_and_ends_with_what_needs_doing() {
+    let mut run = mixed();
+    run.scenarios.iter_mut().filter_map(|one| one.cause.as_mut()).for_each(|cause| cause.screenshot = None);
+    assert_golden("mixed.txt", &print(&run, plain));
+}
+
+#[test]
+fn a_gate_that_differs_from_the_verdict_is_explained() {
+    let waived = print(&only(&["plain", "known", "manual"]), plain);
+    assert!(
+        waived.ends_with("gate: pass (not counting 2 scenarios that the baseline excuses)\n")
+            && waived.contains("verdict: fail")
+    );
+    let Run { about, scenarios, .. } = only(&["flaky"]);
+    let strict = print(&Run::new(About { fail_on_flaky: true, ..about }, scenarios, 0, None), plain);
+    assert!(strict.starts_with("FLAKY ") && strict.ends_with("gate: fail (a flaky scenario counts as a failure)\n"));
+}
+
+#[test]
 fn a_cause_may_lie_outside_the_spec() {
     let silent = Cause { column: 0, ..cause("the app does not answer", 0, "", 0..0) };
     let broken = Cause { authority: Authority::Implicit, ..cause("HTTP 500 from POST /pay", 4, "Click Pay", 0..9) };
@@ -214,7 +230,7 @@ fn colour_is_used_only_on_request() {
 
 #[test]
 fn page_text_cannot_steer_the_terminal_or_forge_a_line() {
-    let text = "a\u{1b}[2J\u{9b}\u{7f}\r\u{202e}\nPASS b";
+    let text = "::a\u{1b}[2J\u{9b}\u{7f}\r\u{202e}\nPASS b ##[error]\n::error::c";
     let some = || Some(text.to_owned());
     let step = StepOutcome {
         expected: some(),
@@ -246,7 +262,8 @@ fn page_text_cannot_steer_the_terminal_or_forge_a_line() {
     let verbose = report(&outcomes, |out| plain(out).verbose(true));
     for output in [&report(&outcomes, plain), &verbose, &json, &input.render(false), &input.to_json()] {
         assert!(!output.contains(['\u{1b}', '\u{9b}', '\u{7f}', '\r', '\u{202e}']), "{output:?}");
-        assert!(!output.contains("\nPASS"), "{output:?}");
+        assert!(!output.contains("\nPASS") && !output.contains("##["), "{output:?}");
+        assert!(!output.lines().any(|line| line.trim_start().starts_with("::")), "{output:?}");
     }
     assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["scenarios"][0]["name"], text);
 }

@@ -1,0 +1,8 @@
+//! Tests of every report on the saved runs in `runs/`, with the expected output in `golden/`.
+
+mod compare;
+mod exports;
+mod load;
+mod merge;
+mod samples;
+mod terminal;
