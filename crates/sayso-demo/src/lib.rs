@@ -2,6 +2,7 @@
 //!
 //! The demo: a small shop ([`serve`]), the specs that test it ([`FILES`]) and defects to switch on in it ([`BUGS`]).
 
+mod backstage;
 mod bugs;
 mod money;
 mod pages;

@@ -5,6 +5,16 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Pence(pub u32);
 
+impl Pence {
+    /// Reads `£12.50` or `12`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim().trim_start_matches('£');
+        let (pounds, pence) = text.split_once('.').unwrap_or((text, "00"));
+        let pence = pence.parse::<u32>().ok().filter(|_| pence.len() == 2)?;
+        pounds.parse::<u32>().ok()?.checked_mul(100)?.checked_add(pence).map(Self)
+    }
+}
+
 impl fmt::Display for Pence {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let (pounds, pence) = (self.0 / 100, self.0 % 100);

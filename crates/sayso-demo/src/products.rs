@@ -2,11 +2,11 @@
 
 use crate::money::Pence;
 
-#[derive(Debug, PartialEq)]
-pub(crate) struct Product {
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Product<Text = String> {
     /// Names it in addresses, and its picture in `pictures.svg`.
-    pub slug: &'static str,
-    pub name: &'static str,
+    pub slug: Text,
+    pub name: Text,
     pub category: &'static str,
     pub price: Pence,
     pub stock: u32,
@@ -14,15 +14,24 @@ pub(crate) struct Product {
 }
 
 impl Product {
-    pub fn find(slug: &str) -> Option<&'static Self> {
-        PRODUCTS.iter().find(|product| product.slug == slug)
+    /// What a shop sells until a test says otherwise.
+    pub fn usual() -> Vec<Self> {
+        let owned = |&Product { slug, name, category, price, stock, description }: &Product<&str>| Product {
+            slug: slug.into(),
+            name: name.into(),
+            category,
+            price,
+            stock,
+            description,
+        };
+        PRODUCTS.iter().map(owned).collect()
     }
 }
 
 pub(crate) const CATEGORIES: &[&str] = &["Charts", "Field kit", "Optics"];
 
 /// In the order in which they are featured.
-pub(crate) const PRODUCTS: &[Product] = &[
+const PRODUCTS: &[Product<&str>] = &[
     Product {
         slug: "comet-binoculars",
         name: "Comet binoculars",

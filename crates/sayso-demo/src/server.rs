@@ -14,9 +14,9 @@ use axum::routing::{get, post};
 use tokio::net::TcpListener;
 use tokio::sync::{Mutex, oneshot};
 
-use crate::Bug;
 use crate::pages::{self, Visitor, account, basket, catalogue, orders};
-use crate::session::Sessions;
+use crate::session::{Known, Sessions};
+use crate::{Bug, backstage};
 
 const ASSETS: &[(&str, &str, &str)] = &[
     ("/shop.css", "text/css; charset=utf-8", include_str!("../assets/shop.css")),
@@ -43,19 +43,21 @@ pub async fn serve(port: u16, bugs: &[&'static Bug]) -> io::Result<Shop> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
     let address = listener.local_addr()?;
     // Browsers share cookies among the ports of a host.
-    let cookie = format!("perseid-{}=", address.port());
-    let router = router(Arc::new(Shared { bugs: bugs.into(), cookie, sessions: Mutex::default() }));
+    let [cookie, store_cookie] = ["perseid", "perseid-store"].map(|name| format!("{name}-{}=", address.port()));
+    let router = router(Arc::new(Shared { bugs: bugs.into(), cookie, store_cookie, sessions: Mutex::default() }));
     let (stop, stopped) = oneshot::channel();
     let server = axum::serve(listener, router).with_graceful_shutdown(async { stopped.await.unwrap_or(()) });
     tokio::spawn(server.into_future());
     Ok(Shop { address, _stop: stop })
 }
 
-struct Shared {
+pub(crate) struct Shared {
     bugs: Arc<[&'static Bug]>,
     /// The session cookie, up to its value.
     cookie: String,
-    sessions: Mutex<Sessions>,
+    /// The cookie that puts a test's store in place of the session's own data.
+    pub store_cookie: String,
+    pub sessions: Mutex<Sessions>,
 }
 
 fn router(shared: Arc<Shared>) -> Router {
@@ -72,7 +74,8 @@ fn router(shared: Arc<Shared>) -> Router {
         .route("/orders", get(orders::history))
         .route("/orders/{number}", get(orders::confirmation))
         .fallback(pages::not_found)
-        .layer(middleware::from_fn_with_state(shared, with_session));
+        .layer(middleware::from_fn_with_state(Arc::clone(&shared), with_session))
+        .merge(backstage::routes().with_state(shared));
     ASSETS.iter().fold(pages, |router, &(path, media_type, content)| {
         router.route(path, get(move || async move { ([(CONTENT_TYPE, media_type)], content) }))
     })
@@ -80,10 +83,14 @@ fn router(shared: Arc<Shared>) -> Router {
 
 async fn with_session(State(shared): State<Arc<Shared>>, mut request: Request, next: Next) -> Response {
     let headers = request.headers().get_all(COOKIE).into_iter().filter_map(|header| header.to_str().ok());
-    let id = headers.flat_map(|header| header.split(';')).find_map(|pair| pair.trim().strip_prefix(&shared.cookie));
-    let id = id.map(String::from);
-    let (id, session) = shared.sessions.lock().await.open(id.as_deref());
-    request.extensions_mut().insert(Visitor { session, bugs: Arc::clone(&shared.bugs) });
+    let pairs: Vec<String> = headers.flat_map(|header| header.split(';')).map(|pair| pair.trim().to_owned()).collect();
+    let mut sessions = shared.sessions.lock().await;
+    let [own, store] = [&shared.cookie, &shared.store_cookie]
+        .map(|name| pairs.iter().find_map(|pair| sessions.find(pair.strip_prefix(name)?)));
+    let Known { id, session, customer } = own.unwrap_or_else(|| sessions.open());
+    drop(sessions);
+    let session = store.map_or(session, |store| store.session);
+    request.extensions_mut().insert(Visitor { session, customer, bugs: Arc::clone(&shared.bugs) });
 
     let mut response = next.run(request).await;
     if let Ok(cookie) = format!("{}{id}; Path=/; HttpOnly; SameSite=Lax", shared.cookie).parse() {

@@ -1,9 +1,11 @@
-//! [`Session`]: all that the shop remembers of one browser. No session can affect another.
+//! [`Session`]: all that the shop remembers of one browser. No session can affect another, unless a test has
+//! opened a store for it.
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
+use serde::Serialize;
 use tokio::sync::Mutex;
 
 use crate::money::Pence;
@@ -13,7 +15,10 @@ use crate::products::Product;
 const MAX_SESSIONS: usize = 1000;
 
 pub(crate) struct Session {
-    pub is_signed_in: bool,
+    pub products: Vec<Product>,
+    pub customers: Vec<Customer>,
+    /// The e-mail that the shop would have sent, oldest first.
+    pub outbox: Vec<Mail>,
     /// The page that asked for a sign-in.
     pub wanted: Option<&'static str>,
     pub basket: Vec<Line>,
@@ -24,9 +29,24 @@ pub(crate) struct Session {
     pub toast: Option<Toast>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Serialize)]
+pub(crate) struct Customer {
+    pub name: String,
+    pub username: String,
+    pub email: String,
+    pub password: String,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Mail {
+    pub to: String,
+    pub subject: String,
+    pub text: String,
+}
+
+#[derive(Clone)]
 pub(crate) struct Line {
-    pub product: &'static Product,
+    pub product: Product,
     pub quantity: u32,
 }
 
@@ -63,8 +83,11 @@ impl Toast {
 impl Session {
     fn seeded() -> Self {
         let address = "Vera Lindqvist, Harbour Row, Amble, NE65 0AP".into();
+        let [name, username, email, password] = ["Vera", "vera", "vera@example.com", "andromeda-31"].map(String::from);
         Self {
-            is_signed_in: false,
+            products: Product::usual(),
+            customers: vec![Customer { name, username, email, password }],
+            outbox: Vec::new(),
             wanted: None,
             basket: Vec::new(),
             has_voucher: false,
@@ -73,27 +96,48 @@ impl Session {
         }
     }
 
+    pub fn product(&self, slug: &str) -> Option<Product> {
+        self.products.iter().find(|product| product.slug == slug).cloned()
+    }
+
     /// How many things are in the basket.
     pub fn items(&self) -> u32 {
         self.basket.iter().map(|line| line.quantity).sum()
     }
 }
 
-/// The sessions by their cookies, oldest first.
+/// What a cookie stands for.
+#[derive(Clone)]
+pub(crate) struct Known {
+    pub id: String,
+    pub session: Arc<Mutex<Session>>,
+    /// Who is signed in. It is kept apart from the data, so that one sign-in serves any store.
+    pub customer: Arc<Mutex<Option<Customer>>>,
+}
+
+/// Oldest first.
 #[derive(Default)]
-pub(crate) struct Sessions(VecDeque<(String, Arc<Mutex<Session>>)>);
+pub(crate) struct Sessions(VecDeque<Known>);
 
 impl Sessions {
-    /// The session with this id, else a new one with a new id.
-    pub fn open(&mut self, id: Option<&str>) -> (String, Arc<Mutex<Session>>) {
-        if let Some(known) = self.0.iter().find(|(known, _)| Some(known.as_str()) == id) {
-            return known.clone();
-        }
+    pub fn find(&self, id: &str) -> Option<Known> {
+        self.0.iter().find(|known| known.id == id).cloned()
+    }
+
+    pub fn open(&mut self) -> Known {
         if self.0.len() == MAX_SESSIONS {
             self.0.pop_front();
         }
-        let new = (format!("{:016x}", RandomState::new().hash_one(())), Arc::new(Mutex::new(Session::seeded())));
+        let new = Known { id: random_id(), session: Arc::new(Mutex::new(Session::seeded())), customer: Arc::default() };
         self.0.push_back(new.clone());
         new
     }
+
+    pub fn forget(&mut self, id: &str) {
+        self.0.retain(|known| known.id != id);
+    }
+}
+
+pub(crate) fn random_id() -> String {
+    format!("{:016x}", RandomState::new().hash_one(()))
 }

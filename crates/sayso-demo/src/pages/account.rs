@@ -1,4 +1,4 @@
-//! Signing in and out. The shop has one customer.
+//! Signing in and out.
 
 use askama::Template;
 use axum::Form;
@@ -8,9 +8,6 @@ use serde::Deserialize;
 use super::{Frame, Visit, render};
 use crate::bugs::ANY_PASSWORD;
 use crate::session::Toast;
-
-const USERNAME: &str = "vera";
-const PASSWORD: &str = "andromeda-31";
 
 #[derive(Template)]
 #[template(path = "sign-in.html")]
@@ -32,8 +29,10 @@ pub(crate) async fn form(mut visit: Visit) -> Response {
 }
 
 pub(crate) async fn sign_in(mut visit: Visit, Form(Credentials { username, password }): Form<Credentials>) -> Response {
-    if username.trim().eq_ignore_ascii_case(USERNAME) && (password == PASSWORD || visit.has(ANY_PASSWORD)) {
-        visit.session.is_signed_in = true;
+    let named =
+        visit.session.customers.iter().find(|customer| username.trim().eq_ignore_ascii_case(&customer.username));
+    if let Some(customer) = named.filter(|customer| password == customer.password || visit.has(ANY_PASSWORD)).cloned() {
+        *visit.customer = Some(customer);
         Redirect::to(visit.session.wanted.take().unwrap_or("/")).into_response()
     } else {
         render(SignIn { frame: visit.frame(), username, is_refused: true })
@@ -41,13 +40,13 @@ pub(crate) async fn sign_in(mut visit: Visit, Form(Credentials { username, passw
 }
 
 pub(crate) async fn sign_out(mut visit: Visit) -> Response {
-    visit.session.is_signed_in = false;
+    *visit.customer = None;
     visit.redirect("/", Toast::done("You have signed out"))
 }
 
 /// Sends a visitor who is not signed in to do so, and on to `wanted` afterwards.
 pub(super) fn turn_away(visit: &mut Visit, wanted: &'static str) -> Option<Response> {
-    (!visit.session.is_signed_in).then(|| {
+    visit.customer.is_none().then(|| {
         visit.session.wanted = Some(wanted);
         Redirect::to("/sign-in").into_response()
     })

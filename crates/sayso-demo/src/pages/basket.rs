@@ -81,9 +81,9 @@ struct Added {
 }
 
 pub(crate) async fn add(mut visit: Visit, Path(slug): Path<String>) -> Response {
-    let Some(product) = Product::find(&slug) else { return not_found(visit).await };
-    let held = visit.session.basket.iter().find(|line| line.product == product).map_or(0, |line| line.quantity);
-    let toast = set_quantity(&mut visit, product, held + 1, format!("{} added to your basket", product.name));
+    let Some(product) = visit.session.product(&slug) else { return not_found(visit).await };
+    let held = visit.session.basket.iter().find(|line| line.product.slug == slug).map_or(0, |line| line.quantity);
+    let toast = set_quantity(&mut visit, &product, held + 1, format!("{} added to your basket", product.name));
     Json(Added { text: toast.text, refused: toast.is_refusal, items: visit.session.items() }).into_response()
 }
 
@@ -93,22 +93,22 @@ pub(crate) struct Update {
 }
 
 pub(crate) async fn update(mut visit: Visit, Path(slug): Path<String>, Form(update): Form<Update>) -> Response {
-    let Some(product) = Product::find(&slug) else { return not_found(visit).await };
+    let Some(product) = visit.session.product(&slug) else { return not_found(visit).await };
     let quantity = update.quantity.trim().parse().unwrap_or(0);
-    let toast = set_quantity(&mut visit, product, quantity, "Basket updated".into());
+    let toast = set_quantity(&mut visit, &product, quantity, "Basket updated".into());
     visit.redirect("/basket", toast)
 }
 
-fn set_quantity(visit: &mut Visit, product: &'static Product, quantity: u32, success: String) -> Toast {
+fn set_quantity(visit: &mut Visit, product: &Product, quantity: u32, success: String) -> Toast {
     if quantity > product.stock && !visit.has(STOCK_IGNORED) {
         return Toast::refusal(format!("Only {} in stock", product.stock));
     }
     if !(1..=MAX_QUANTITY).contains(&quantity) {
         return Toast::refusal(format!("Enter a quantity from 1 to {}", product.stock));
     }
-    match visit.session.basket.iter_mut().find(|line| line.product == product) {
+    match visit.session.basket.iter_mut().find(|line| line.product.slug == product.slug) {
         Some(line) => line.quantity = quantity,
-        None => visit.session.basket.push(Line { product, quantity }),
+        None => visit.session.basket.push(Line { product: product.clone(), quantity }),
     }
     Toast::done(success)
 }

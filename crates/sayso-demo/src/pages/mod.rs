@@ -15,18 +15,20 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use crate::bugs::{Bug, NO_SIGN_OUT, ORDERS_OPENS_BASKET};
-use crate::session::{Session, Toast};
+use crate::session::{Customer, Session, Toast};
 
 /// Whom a request comes from, as the server attaches it.
 #[derive(Clone)]
 pub(crate) struct Visitor {
     pub session: Arc<Mutex<Session>>,
+    pub customer: Arc<Mutex<Option<Customer>>>,
     pub bugs: Arc<[&'static Bug]>,
 }
 
 /// One request's hold on its session.
 pub(crate) struct Visit {
     session: OwnedMutexGuard<Session>,
+    customer: OwnedMutexGuard<Option<Customer>>,
     bugs: Arc<[&'static Bug]>,
 }
 
@@ -34,8 +36,8 @@ impl<S: Sync> FromRequestParts<S> for Visit {
     type Rejection = StatusCode;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, StatusCode> {
-        let Visitor { session, bugs } = parts.extensions.remove().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
-        Ok(Self { session: session.lock_owned().await, bugs })
+        let Visitor { session, customer, bugs } = parts.extensions.remove().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
+        Ok(Self { session: session.lock_owned().await, customer: customer.lock_owned().await, bugs })
     }
 }
 
@@ -46,7 +48,7 @@ impl Visit {
 
     fn frame(&mut self) -> Frame {
         Frame {
-            is_signed_in: self.session.is_signed_in,
+            customer: self.customer.as_ref().map(|customer| customer.name.clone()),
             can_sign_out: !self.has(NO_SIGN_OUT),
             orders_address: if self.has(ORDERS_OPENS_BASKET) { "/basket" } else { "/orders" },
             items: self.session.items(),
@@ -63,7 +65,8 @@ impl Visit {
 
 /// What `frame.html` shows.
 struct Frame {
-    is_signed_in: bool,
+    /// The name of who is signed in.
+    customer: Option<String>,
     can_sign_out: bool,
     orders_address: &'static str,
     items: u32,

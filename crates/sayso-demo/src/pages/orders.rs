@@ -10,7 +10,7 @@ use super::account::turn_away;
 use super::basket::Totals;
 use super::{Frame, Visit, not_found, render};
 use crate::bugs::{HISTORY_DROPS_PENCE, POSTCODE_OPTIONAL};
-use crate::session::Order;
+use crate::session::{Mail, Order};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -82,6 +82,11 @@ pub(crate) async fn place(mut visit: Visit, Form(address): Form<Address>) -> Res
     let number = session.orders.first().map_or(1, |newest| newest.number + 1);
     let address = fields.map(|field| field.value).join(", ");
     session.orders.insert(0, Order { number, items: session.items(), total: totals.total, address, status: "Packing" });
+    session.outbox.extend(visit.customer.as_ref().map(|customer| Mail {
+        to: customer.email.clone(),
+        subject: format!("Your order {number}"),
+        text: format!("Thank you, {}. Your order comes to {}.", customer.name, totals.total),
+    }));
     session.basket.clear();
     session.has_voucher = false;
     Redirect::to(&format!("/orders/{number}")).into_response()
