@@ -4,7 +4,7 @@
 //! stays text.
 
 use sayso_core::scenario::Span;
-use sayso_core::step::{Action, Name, ParseError, Set, Step, Value, parse, quote};
+use sayso_core::step::{Action, Given, Name, ParseError, Set, Step, Value, parse, quote};
 
 use crate::passwords::{Secrets, is_password_label};
 use crate::token::placeholder_at;
@@ -99,11 +99,12 @@ pub fn rename(step: &Step, mut replace: impl FnMut(&str) -> String) -> Step {
 /// The step with `password N` for each literal that is a password, and a placeholder for one within a longer text.
 pub fn conceal(step: &Step, secrets: &Secrets) -> Step {
     let mut step = step.clone();
-    if let Some(value) = password_slot(&mut step)
-        && let Value::Text(text) = value
-        && let Some(number) = secrets.number(text)
-    {
-        *value = Value::Password(number);
+    for value in password_slots(&mut step) {
+        if let Value::Text(text) = value
+            && let Some(number) = secrets.number(text)
+        {
+            *value = Value::Password(number);
+        }
     }
     let as_value = respell(&step, |text| {
         let text = secrets.scrub(&text);
@@ -115,15 +116,24 @@ pub fn conceal(step: &Step, secrets: &Secrets) -> Step {
     parse(&as_value).or_else(|_| parse(&respell(&step, |text| quote(&secrets.scrub(&text))))).unwrap_or(step)
 }
 
-/// The value that the step types as a password.
-pub fn password_slot(step: &mut Step) -> Option<&mut Value> {
+/// The values that the step types as passwords, or gives to a fixture as such.
+pub fn password_slots(step: &mut Step) -> Vec<&mut Value> {
     let takes_password = |field: &Set| matches!(field.head(), Some((_, Some(Name::Exact(name) | Name::Like(name)))) if is_password_label(name));
-    let (Step::Act(action) | Step::If { action, .. }) = step else { return None };
-    match action {
-        Action::SignIn { password, .. } => Some(password),
-        Action::Fill { field, value } | Action::Type { value, field: Some(field) } if takes_password(field) => {
-            Some(value)
+    let action = match step {
+        Step::Act(action) | Step::If { action, .. } => action,
+        Step::Fixture(call) => {
+            let named = call.arguments.iter_mut().filter(|(name, _)| is_password_label(name));
+            return named
+                .filter_map(|(_, given)| if let Given::Value(value) = given { Some(value) } else { None })
+                .collect();
         }
-        _ => None,
+        _ => return Vec::new(),
+    };
+    match action {
+        Action::SignIn { password, .. } => vec![password],
+        Action::Fill { field, value } | Action::Type { value, field: Some(field) } if takes_password(field) => {
+            vec![value]
+        }
+        _ => Vec::new(),
     }
 }

@@ -7,11 +7,12 @@ use sayso_core::step::{Step, Value};
 
 use crate::aside::is_aside;
 use crate::glossary::{Glossary, Uses};
-use crate::literal::password_slot;
-use crate::passwords::{Masked, Secrets, mask};
+use crate::literal::password_slots;
+use crate::passwords::{Masked, Secrets, labelled, mask};
 use crate::plan::{Entry, Plan, Review, Section};
 use crate::token::tokenize;
 use crate::validate::Validator;
+use crate::validate::setup::attachments;
 use crate::{english, entry};
 
 /// Reads every sentence of the scenario. What cannot be read, or is refused, is open.
@@ -59,19 +60,20 @@ pub(crate) fn compile_with_entries<'a>(
         glossary.wordings.apply(&mut reading.steps);
         reading.steps.iter_mut().for_each(|cited| conceal_glossary_password(cited, &mut secrets));
     }
+    let unmasked = readings.iter().flat_map(|reading| labelled(&reading.sentence)).collect();
     let feature = secrets.scrub(&feature);
-    let script = Script { file: file.to_owned(), name, id, line, tags, feature, example, readings, secrets: secrets.0 };
+    let script = Script { file: file.to_owned(), name, id, line, tags, feature, example, readings, secrets: secrets.0, unmasked };
     Compiled { script, section, entries }
 }
 
 /// A password that is written in the glossary becomes one more of the scenario's.
 fn conceal_glossary_password(cited: &mut CitedStep, secrets: &mut Secrets) {
-    if cited.author == Author::Glossary
-        && let Some(value) = password_slot(&mut cited.step)
-        && let Value::Text(text) = value
-        && !text.is_empty()
-    {
-        *value = Value::Password(secrets.add(text));
+    for value in password_slots(&mut cited.step).into_iter().filter(|_| cited.author == Author::Glossary) {
+        if let Value::Text(text) = value
+            && !text.is_empty()
+        {
+            *value = Value::Password(secrets.add(text));
+        }
     }
 }
 
@@ -124,7 +126,12 @@ fn unfinished(sentence: &Sentence) -> Open {
 fn by_glossary(sentence: &Sentence, glossary: &Glossary) -> Option<Result<Vec<CitedStep>, Open>> {
     let words = Span::all_of(&sentence.text);
     let tokens = glossary.has_phrases().then(|| tokenize(&sentence.text))?;
-    Some(match glossary.phrase(&tokens)? {
+    // The colon that announces a table need not be in the phrase that hands it to a fixture.
+    let announced = || {
+        let steps = glossary.phrase(tokens.split_last().filter(|(last, _)| last.is(":"))?.1)?.ok()?;
+        steps.iter().any(|step| attachments(step).next().is_some()).then_some(Ok(steps))
+    };
+    Some(match glossary.phrase(&tokens).or_else(announced)? {
         Ok(steps) => Ok(steps.into_iter().map(|step| CitedStep { step, words, author: Author::Glossary }).collect()),
         Err(reason) => Err(Open { words, reason, help: "reword the sentence, or change the glossary".into() }),
     })

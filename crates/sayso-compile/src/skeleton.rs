@@ -9,7 +9,7 @@ use sayso_core::step::{Part, Step, Value, quote};
 
 use crate::entry::{self, key};
 use crate::glossary::Glossary;
-use crate::literal::{conceal, password_slot, substitute};
+use crate::literal::{conceal, password_slots, substitute};
 use crate::passwords::{Masked, Secrets, mask, mask_text};
 use crate::plan::{Entry, HEADER, Line, Plan, PlanStep, REMARK, Section, UNFINISHED};
 use crate::script::read;
@@ -273,11 +273,13 @@ impl Writer {
     fn stale(&mut self, section: &Section, entry: &Entry) {
         let (sentence, mut secrets) = mask_text(&entry.sentence);
         for planned in entry.steps() {
-            if let Some(Value::Text(text)) = password_slot(&mut planned.step.clone())
-                && !text.is_empty()
-                && !text.starts_with('<')
-            {
-                secrets.add(text);
+            for value in password_slots(&mut planned.step.clone()) {
+                if let Value::Text(text) = value
+                    && !text.is_empty()
+                    && !text.starts_with('<')
+                {
+                    secrets.add(text);
+                }
             }
         }
         for secret in &self.secrets.0 {

@@ -1,6 +1,7 @@
 //! Reading glossaries, matching their phrases, and applying approved wordings.
 
 mod common;
+mod setup;
 
 use common::{all_shown, plan, row, scenario};
 use proptest::prelude::*;

@@ -20,6 +20,8 @@ pub struct Script {
     pub readings: Vec<Reading>,
     /// The scenario's passwords: `password 1` is the first.
     pub secrets: Vec<Secret>,
+    /// Further secrets of its tables and doc strings. They have no number, and the readings still hold them.
+    pub unmasked: Vec<Secret>,
 }
 
 /// How one sentence was understood.

@@ -53,7 +53,7 @@ fn leaves() -> Trees {
         identifier().prop_map(Value::Noted),
         (1..4usize).prop_map(Value::Password),
         label().prop_map(Value::Unique),
-        Just(Value::Today),
+        select(vec![Value::Today, Value::Clipboard, Value::OneTimeCode(None), Value::Noted("a.lines.1.b".into())]),
         set.clone().prop_map(Value::Content),
     ];
     Trees { check: set.clone().prop_map(Check::Visible).boxed(), set, value: value.boxed() }
@@ -76,23 +76,25 @@ fn deeper(trees: Trees) -> Trees {
     ];
     let amount = (maybe(ordinal()), member(Unit::ALL), maybe((member(Side::ALL), label())), inner());
     let values = prop_oneof![
-        4 => value(),
-        1 => prop::collection::vec(value(), 0..3).prop_map(Value::List),
-        1 => set().prop_map(Value::Content),
-        1 => set().prop_map(Value::NameOf),
-        1 => set().prop_map(Value::AddressOf),
-        1 => (label(), set()).prop_map(|(label, set)| Value::Labelled(label, set)),
-        1 => (label(), set()).prop_map(|(label, set)| Value::Described(label, set)),
-        1 => set().prop_map(Value::Count),
-        1 => amount.prop_map(|(which, unit, cue, source)| Value::Amount { which, unit, cue, source }),
-        1 => inner().prop_map(Value::Sum),
-        1 => inner().prop_map(Value::Reverse),
-        1 => inner().prop_map(Value::Absolute),
-        2 => (inner(), set()).prop_map(|(value, set)| Value::Each(value, set)),
-        2 => (inner(), member(Operator::ALL), inner()).prop_map(|(a, operator, b)| Value::Arithmetic(a, operator, b)),
-        1 => inner().prop_map(Value::Before),
-        1 => (inner(), identifier()).prop_map(|(value, mark)| Value::At(value, mark)),
-    ];
+           4 => value(),
+           1 => prop::collection::vec(value(), 0..3).prop_map(Value::List),
+           1 => prop::collection::vec(value(), 0..3).prop_map(Value::Joined),
+    1 => inner().prop_map(|key| Value::OneTimeCode(Some(key))),
+           1 => set().prop_map(Value::Content),
+           1 => set().prop_map(Value::NameOf),
+           1 => set().prop_map(Value::AddressOf),
+           1 => (label(), set()).prop_map(|(label, set)| Value::Labelled(label, set)),
+           1 => (label(), set()).prop_map(|(label, set)| Value::Described(label, set)),
+           1 => set().prop_map(Value::Count),
+           1 => amount.prop_map(|(which, unit, cue, source)| Value::Amount { which, unit, cue, source }),
+           1 => inner().prop_map(Value::Sum),
+           1 => inner().prop_map(Value::Reverse),
+           1 => inner().prop_map(Value::Absolute),
+           2 => (inner(), set()).prop_map(|(value, set)| Value::Each(value, set)),
+           2 => (inner(), member(Operator::ALL), inner()).prop_map(|(a, operator, b)| Value::Arithmetic(a, operator, b)),
+           1 => inner().prop_map(Value::Before),
+           1 => (inner(), identifier()).prop_map(|(value, mark)| Value::At(value, mark)),
+       ];
     let checks = prop_oneof![
         4 => (value(), member(Comparison::ALL), value()).prop_map(|(a, comparison, b)| Check::Compare(a, comparison, b)),
         1 => (value(), member(Order::ALL)).prop_map(|(list, order)| Check::Sorted(list, order)),
@@ -125,6 +127,9 @@ fn action(trees: &Trees) -> BoxedStrategy<Action> {
         "(ctrl\\+)?(Shift\\+)?(esc|F5|a|\\+|\")".prop_map(|keys| Action::Press(keys.parse().unwrap())),
         maybe(value()).prop_map(|text| Action::Answer { accept: true, text }),
         value().prop_map(Action::Go),
+        value().prop_map(Action::SetClipboard),
+        maybe(set()).prop_map(Action::Paste),
+        label().prop_map(Action::SignInAs),
         (1..9usize).prop_map(Action::SwitchTab),
         (value(), value()).prop_map(|(user, password)| Action::SignIn { user, password }),
         (value(), maybe(set())).prop_map(|(query, scope)| Action::Search { query, scope }),
@@ -140,7 +145,13 @@ fn action(trees: &Trees) -> BoxedStrategy<Action> {
 fn step() -> impl Strategy<Value = Step> {
     let trees = (0..4).fold(leaves(), |trees, _| deeper(trees));
     let timed = || (trees.check.clone(), maybe((1..=3600u64).prop_map(Duration::from_secs)));
+    let given =
+        prop_oneof![trees.value.clone().prop_map(Given::Value), member(Attachment::ALL).prop_map(Given::Attached)];
+    let arguments = prop::collection::btree_map("[a-c]{1,2}|with|text", given, 0..3).prop_map(Vec::from_iter);
     prop_oneof![
+        2 => (label(), arguments, maybe(identifier()))
+            .prop_map(|(name, arguments, result)| Step::Fixture(FixtureCall { name, arguments, result })),
+        1 => label().prop_map(Step::ActAs),
         3 => action(&trees).prop_map(Step::Act),
         3 => (identifier(), trees.value.clone()).prop_map(|(name, value)| Step::Let { name, value }),
         1 => identifier().prop_map(Step::Mark),

@@ -40,6 +40,8 @@ pub struct Memory {
     pub tooltips: HashMap<Handle, String>,
     /// The field that was filled in since the latest click.
     pub filled: Option<Handle>,
+    /// What the clipboard held when it was last read.
+    pub clipboard: Option<String>,
     /// Decides the values that the spec leaves to the tester.
     pub seed: u64,
     /// Days since 1970.

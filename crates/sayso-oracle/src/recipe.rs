@@ -64,6 +64,18 @@ impl Oracle<'_> {
         with_password.or_else(|| user_only().map(|user| SignInForm { user: Some(target(*user)), password: None }))
     }
 
+    /// The field for a one-time code: one that is marked or named so, or else the only text box, if it asks for a code.
+    pub fn code_field(&self) -> Option<Target> {
+        let view = self.view;
+        let mut boxes = self.textboxes(view.page());
+        boxes.retain(|node| view.furniture_around(view.thing(*node)).is_none() && !self.is_about(*node, "search"));
+        let is_marked = |node: &&usize| view.node(**node).attribute("autocomplete") == "one-time-code";
+        let named =
+            boxes.iter().find(is_marked).or_else(|| boxes.iter().find(|node| self.is_about(**node, "one-time")));
+        let coded = || boxes.first().filter(|node| boxes.len() == 1 && self.is_about(**node, "code"));
+        named.or_else(coded).map(|node| self.target_of(view.thing(*node)))
+    }
+
     /// The control whose name is, or starts with, "sign in", "sign out" or the like, in any of their spellings.
     pub fn control_for(&self, purpose: &str) -> Option<Target> {
         let (view, wanted) = (self.view, Wanted::new(purpose, Style::Exact));

@@ -25,6 +25,18 @@ impl Oracle<'_> {
             Value::Number(number) => Ok(Datum::Amount(Amount::new(Unit::Number, *number))),
             Value::Noted(name) => self.noted(name),
             Value::Password(_) => unsure("a password can only be typed"),
+            Value::OneTimeCode(_) => unsure("a one-time code can only be typed"),
+            Value::Clipboard => self
+                .memory
+                .clipboard
+                .clone()
+                .map_or_else(|| unsure("the clipboard cannot be read"), |text| Ok(Datum::Text(text))),
+            Value::Joined(items) => {
+                let piece = |item| {
+                    self.value(item)?.as_text().map_or_else(|| unsure(format!("`{item}` is not one piece of text")), Ok)
+                };
+                items.iter().map(piece).collect::<Result<_, _>>().map(Datum::Text)
+            }
             Value::List(items) => items.iter().map(|item| self.value(item)).collect::<Result<_, _>>().map(Datum::List),
             Value::Content(set) => self.read(set, |thing| self.content(thing)),
             Value::NameOf(set) => self.read(set, |thing| Ok(Datum::Text(self.name_of(thing)))),
@@ -59,6 +71,9 @@ impl Oracle<'_> {
             }
             Value::Arithmetic(left, operator, right) => {
                 self.arithmetic(self.value(left)?, *operator, self.value(right)?)
+            }
+            Value::Before(inner) | Value::At(inner, _) if **inner == Value::Clipboard => {
+                unsure("what the clipboard held earlier is not kept; note it with `let`")
             }
             Value::Before(inner) => {
                 let mut sightings = self.memory.history.iter().rev().filter(|earlier| earlier.is_same_page(view));

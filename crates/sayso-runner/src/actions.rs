@@ -112,6 +112,7 @@ impl<D: Driver> Stage<'_, D> {
             Action::SwitchTab(number) => self.send(Input::SwitchTab(number.saturating_sub(1))).await,
             Action::CloseTab => self.send(Input::CloseTab).await,
             Action::SignIn { user, password } => self.sign_in(self.typed(user)?, self.typed(password)?).await,
+            Action::SignInAs(_) | Action::SetClipboard(_) | Action::Paste(_) => Err(Stop::unsure("it was not run")),
             Action::SignOut => self.sign_out().await,
             Action::Search { query, scope } => self.search_for(self.typed(query)?, scope.as_ref()).await,
             Action::Submit(form) => self.submit(form.as_ref()).await,

@@ -144,6 +144,7 @@ impl<D: Driver> Stage<'_, D> {
                 }
             },
             Step::Mark(_) | Step::Note(_) | Step::Act(_) | Step::Judge { .. } => done(String::new()),
+            Step::Fixture(_) | Step::ActAs(_) => Finding { truth: Truth::Unknown, ..done("it was not run".into()) },
         };
         let reading = Reading { finding, remarks: oracle.remarks() };
         self.memory.noted.extend(noted);

@@ -321,7 +321,7 @@ impl<'t> Reader<'t> {
                             | Action::Press(_)
                             | Action::SignIn { .. }
                     )
-                )
+                ) || step.user().is_some()
             });
             let (own, is_new_row) = (meaning.scope.take(), matches!(meaning.focus, Focus::Action(Frame::Add)));
             // The words that only join clauses, or set their scope, are cited with the next step.
@@ -386,9 +386,13 @@ impl<'t> Scene<'_, 't> {
             if let Some(steps) = self.glossary.phrase(rest) {
                 return Some(Meaning { by_glossary: true, ..Meaning::of(steps.ok()?) });
             }
+            if let Some(meaning) = self.about_user(rest, false).or_else(|| self.transfer(rest)) {
+                return Some(meaning);
+            }
             if let Some(meaning) = self
                 .plain_clause(rest, joint, sort, focus)
                 .filter(|meaning| super::accounting::is_complete(rest, &meaning.steps) || self.uses_glossary(rest))
+                .or_else(|| self.about_user(rest, true))
             {
                 return Some(meaning);
             }

@@ -16,6 +16,8 @@ mod discourse;
 mod nouns;
 mod prepare;
 mod setting;
+mod transfer;
+mod user;
 
 use sayso_core::scenario::{Scenario, Sentence, Span};
 use sayso_core::script::{Author, CitedStep, Open, Reading};

@@ -19,7 +19,7 @@ impl<'t> Scene<'_, 't> {
             return Some(Meaning::default());
         }
         if is("anonymously", skip("stay", tokens)) {
-            let is_signed_in = self.discourse.steps().any(|(step, _)| matches!(step, Step::Act(Action::SignIn { .. })));
+            let is_signed_in = self.discourse.steps().any(|(step, _)| step.signs_in());
             let is_a_start = self.discourse.now.actions == 0 && (tokens.len() > 2 || !self.following.is_empty());
             return (!is_signed_in && is_a_start && self.sentence.role != Role::Expectation).then(Meaning::note);
         }
@@ -93,10 +93,9 @@ impl<'t> Scene<'_, 't> {
         let rest = after("whenever", tokens).or(past("while", tokens)).unwrap_or(tokens);
         let rest = after("actor", rest).map_or(rest, |rest| past_any(&["are", "am", "is", "have"], rest));
         let account = after("being-signed-in", rest).filter(|_| self.sentence.role != Role::Expectation)?;
-        let latest =
-            self.discourse.steps().find(|(step, _)| matches!(step, Step::Act(Action::SignIn { .. } | Action::SignOut)));
+        let latest = self.discourse.steps().find(|(step, _)| step.signs_in() || **step == Step::Act(Action::SignOut));
         match latest {
-            Some((Step::Act(Action::SignIn { .. }), _)) => account.is_empty().then(Meaning::note),
+            Some((step, _)) if step.signs_in() => account.is_empty().then(Meaning::note),
             _ => self.sign_in(account),
         }
     }

@@ -45,6 +45,10 @@ impl Glossary {
                 Some(entry) => entry.meaning(line.trim()),
             }
             .map_err(|fault| SyntaxError::in_line(number, line, fault))?;
+            if let Some(Entry::Phrase(_, steps)) = entry.as_ref().filter(|_| !is_spelling) {
+                let names = |step: &&Step| matches!(step, Step::Fixture(_)) || step.user().is_some();
+                glossary.references.extend(steps.last().filter(names).map(|step| (number, step.clone())));
+            }
         }
         entry.map_or(Ok(()), |finished| glossary.add(finished))?;
         Ok(glossary)

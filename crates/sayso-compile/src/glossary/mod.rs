@@ -8,11 +8,15 @@ mod uses;
 mod wording;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use sayso_core::catalogue::Catalogue;
 use sayso_core::scenario::Span;
 use sayso_core::step::{Set, Step};
 
+use crate::syntax::SyntaxError;
 use crate::token::Token;
+use crate::validate::setup::known;
 use phrase::Phrases;
 pub(crate) use uses::Uses;
 use wording::Wordings;
@@ -24,6 +28,9 @@ pub struct Glossary {
     nouns: HashMap<String, Vec<(Vec<String>, Noun)>>,
     phrases: Phrases,
     pub(crate) wordings: Wordings,
+    /// Each step that names a fixture or a user, with its line.
+    references: Vec<(u32, Step)>,
+    catalogue: Option<Arc<Catalogue>>,
 }
 
 /// What a noun stands for.
@@ -37,6 +44,21 @@ pub(crate) enum Noun {
 impl Glossary {
     /// The size of the largest glossary that is read.
     pub const MAX_BYTES: usize = 4 << 20;
+
+    /// Adds the project's fixtures and users, so that sentences can name the users and steps are checked against
+    /// both. It fails at the first step of a phrase that names one which the project lacks.
+    pub fn knowing(self, catalogue: Arc<Catalogue>) -> Result<Self, SyntaxError> {
+        // Whom a parameter names is known only where the phrase is used.
+        let is_spelled_out = |step: &Step| step.user().is_none_or(|name| pattern::split_parameter(name).is_none());
+        for (line, step) in self.references.iter().filter(|(_, step)| is_spelled_out(step)) {
+            known(step, &catalogue).map_err(|message| SyntaxError::at(*line, message))?;
+        }
+        Ok(Self { catalogue: Some(catalogue), ..self })
+    }
+
+    pub(crate) fn catalogue(&self) -> Option<&Catalogue> {
+        self.catalogue.as_deref()
+    }
 
     /// The meaning of `tokens`, if they are exactly one spelling of a noun, without an article.
     pub(crate) fn noun(&self, tokens: &[Token]) -> Option<&Noun> {

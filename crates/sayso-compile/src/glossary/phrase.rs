@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use sayso_core::scenario::Span;
+use sayso_core::secret::variable_at;
 use sayso_core::step::{Step, Value};
 
 use super::clause::is_break;
 use super::pattern::{Arguments, Clause, Pattern, split_parameter};
-use crate::literal::{conceal, literals, password_slot, rename, rewrite};
+use crate::literal::{conceal, literals, password_slots, rename, rewrite};
 use crate::passwords::Secrets;
 use crate::token::{Token, placeholder_at, tokenize};
 
@@ -40,7 +41,15 @@ impl Phrases {
         let texts: Vec<String> = steps.iter().flat_map(literals).collect();
         let used: Vec<&str> = texts.iter().flat_map(|text| parameters(text)).collect();
         for (line, pattern) in wordings {
-            if let Some(name) = used.iter().find(|name| pattern.parameters().all(|other| other != **name)) {
+            // `${PRICE}` is a dollar sign and a parameter where the wording has one of that name.
+            let is_variable = |name: &str| {
+                texts.iter().all(|text| {
+                    text.matches(&format!("{{{name}}}")).count() == text.matches(&format!("${{{name}}}")).count()
+                }) && variable_at(&format!("${{{name}}}")).is_some()
+            };
+            if let Some(name) =
+                used.iter().find(|name| pattern.parameters().all(|other| other != **name) && !is_variable(name))
+            {
                 return Err((line, format!("the steps use `{{{name}}}`, which this wording does not have")));
             }
             if let Some(name) = pattern.parameters().find(|name| !used.contains(name) && steps != [Step::Note(None)]) {
@@ -52,8 +61,10 @@ impl Phrases {
             phrases.push(Phrase { line, pattern, body: self.bodies.len() });
         }
         for mut step in steps.iter().cloned() {
-            if let Some(Value::Text(text)) = password_slot(&mut step) {
-                self.passwords.extend(parameters(text).map(|name| (self.bodies.len(), name.to_owned())));
+            for value in password_slots(&mut step) {
+                if let Value::Text(text) = value {
+                    self.passwords.extend(parameters(text).map(|name| (self.bodies.len(), name.to_owned())));
+                }
             }
         }
         self.bodies.push(with_own_names(steps));
@@ -140,8 +151,8 @@ fn parameters(mut text: &str) -> impl Iterator<Item = &str> {
 fn filled(mut text: &str, arguments: &Arguments) -> String {
     let mut filled = String::new();
     while let Some((before, name, after)) = split_parameter(text) {
-        let value = arguments.iter().find(|argument| argument.name == name).map_or("", |argument| &argument.text);
-        filled.extend([before, value]);
+        let value = arguments.iter().find(|argument| argument.name == name);
+        filled.extend([before, value.map_or(&text[before.len()..text.len() - after.len()], |argument| &argument.text)]);
         text = after;
     }
     filled + text

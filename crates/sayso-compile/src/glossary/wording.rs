@@ -46,7 +46,12 @@ impl Wordings {
                 | Step::If { check, .. }
                 | Step::Require(check) => rewriter.check(check),
                 Step::Let { value, .. } => rewriter.value(value),
-                Step::Act(_) | Step::Mark(_) | Step::Note(_) | Step::Judge { .. } => {}
+                Step::Act(_)
+                | Step::Mark(_)
+                | Step::Note(_)
+                | Step::Judge { .. }
+                | Step::Fixture(_)
+                | Step::ActAs(_) => {}
             }
             let words = cited.words;
             steps.push(cited);
@@ -176,8 +181,10 @@ impl Rewriter<'_> {
             | Value::Noted(_)
             | Value::Password(_)
             | Value::Unique(_)
+            | Value::Clipboard
+            | Value::OneTimeCode(_)
             | Value::Today => {}
-            Value::List(items) => items.iter_mut().for_each(|item| self.value(item)),
+            Value::List(items) | Value::Joined(items) => items.iter_mut().for_each(|item| self.value(item)),
             Value::Content(set)
             | Value::NameOf(set)
             | Value::AddressOf(set)

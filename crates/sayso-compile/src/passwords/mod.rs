@@ -1,5 +1,6 @@
 //! Masks the passwords of a scenario. Everything else in the crate sees only the [`Masked`] scenario.
 
+mod attached;
 mod find;
 
 use std::cmp::Reverse;
@@ -11,6 +12,7 @@ use crate::glossary::Glossary;
 use crate::lexicon::has;
 use crate::literal::substitute;
 use crate::token::placeholders;
+pub use attached::labelled;
 use find::find;
 pub use find::{is_password_label, looks_like_password};
 

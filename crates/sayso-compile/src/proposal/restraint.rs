@@ -1,14 +1,17 @@
 //! What a single proposed step may not do: take a short cut, leave itself a way out, or expect what it saw.
 
 use sayso_core::script::{CitedStep, Open};
+use sayso_core::secret::variables;
 use sayso_core::step::{Action, Check, Filter, Kind, Name, Part, Set, Step, Value, quote};
 use sayso_core::words::{is_function_word, tokens};
 
 use super::refuse;
 use crate::lexicon::within;
+use crate::literal::literals;
 use crate::passwords::{Masked, texts};
 use crate::token::tokenize;
 use crate::validate::expected::Vocabulary;
+use crate::wordlist::SETUP;
 
 pub(super) fn check(CitedStep { step, words, .. }: &CitedStep, text: &str, masked: &Masked) -> Result<(), Open> {
     let cited = tokenize(words.slice(text));
@@ -16,6 +19,18 @@ pub(super) fn check(CitedStep { step, words, .. }: &CitedStep, text: &str, maske
         let mut all = masked.scenario.sentences.iter().flat_map(texts);
         matches!(value, Value::Text(given) if given == "/" || all.any(|text| text.contains(given.as_str())))
     };
+    if matches!(step, Step::Fixture(_)) || step.user().is_some() {
+        return refuse(
+            *words,
+            "only a person may call a fixture or name a user",
+            "a phrase of the glossary can do that",
+        );
+    }
+    let is_named =
+        |name: &&str| masked.scenario.sentences.iter().flat_map(texts).flat_map(variables).any(|own| own == *name);
+    if let Some(name) = literals(step).iter().flat_map(|text| variables(text)).find(|name| !is_named(name)) {
+        return refuse(*words, format!("the scenario does not name the variable {name}"), "type only what it gives");
+    }
     let parts = step.parts();
     for part in &parts {
         match part {
@@ -31,6 +46,12 @@ pub(super) fn check(CitedStep { step, words, .. }: &CitedStep, text: &str, maske
                         "upload only the files that it names",
                     );
                 }
+            }
+            Part::Value(Value::OneTimeCode(_)) if !cited.iter().any(|word| SETUP.has("code-word", &word.lower)) => {
+                return refuse(*words, "these words do not ask for a one-time code", "type only what they give");
+            }
+            Part::Action(Action::SetClipboard(_)) => {
+                return refuse(*words, "only a person may fill the clipboard", "use the app's own control");
             }
             Part::Check(Check::Or(..)) if !within("claim-alternative", &cited) => {
                 return refuse(*words, "the check allows alternatives, but its words do not", "check one thing");

@@ -2,18 +2,20 @@
 
 use std::collections::HashSet;
 
+use sayso_core::catalogue::Catalogue;
 use sayso_core::scenario::{Argument, Sentence, Span};
 use sayso_core::script::{CitedStep, Open};
 use sayso_core::step::{Action, Check, Decimal, Keys, Ordinal, Part, Quantifier, Set, Step, Value};
 use sayso_core::words::{is_function_word, number_word, spanned_tokens, tokens};
 
 use super::numbers;
+use super::setup::attachments;
 use crate::lexicon::{after, has, phrases};
 use crate::literal::literals;
 use crate::passwords::texts;
 use crate::token::{Shape, placeholders, tokenize};
 
-pub fn check(sentence: &Sentence, steps: &[CitedStep]) -> Result<(), Open> {
+pub fn check(sentence: &Sentence, steps: &[CitedStep], catalogue: Option<&Catalogue>) -> Result<(), Open> {
     let text = &sentence.text;
     let used = Used::by(steps);
     let notes = || steps.iter().filter(|cited| matches!(cited.step, Step::Note(_)));
@@ -22,7 +24,14 @@ pub fn check(sentence: &Sentence, steps: &[CitedStep]) -> Result<(), Open> {
         reason,
         help: "add a step that carries out these words, or set them aside with `note \"words\"`".into(),
     };
-    let is_unused = |span: &Span| !notes().any(|note| covers(note.words, *span)) && !is_repeated(text, *span, steps);
+    // A user may be quoted by another name than the step's.
+    let names_user = |span: Span| {
+        let is_user = |user: &str| catalogue.is_some_and(|known| known.user(span.slice(text)) == Some(user));
+        steps.iter().any(|cited| cited.step.user().is_some_and(is_user))
+    };
+    let is_unused = |span: &Span| {
+        !names_user(*span) && !notes().any(|note| covers(note.words, *span)) && !is_repeated(text, *span, steps)
+    };
     if let Some(words) = used.lacks(text).into_iter().find(is_unused) {
         return Err(open(words, format!("no step uses `{}`", words.slice(text))));
     }
@@ -30,7 +39,8 @@ pub fn check(sentence: &Sentence, steps: &[CitedStep]) -> Result<(), Open> {
         return Err(open(words, format!("no step cites `{}`", words.slice(text))));
     }
     let whole = Span::all_of(text);
-    if notes().any(|note| note.step == Step::Note(None) && note.words == whole) {
+    let is_handed_over = steps.iter().any(|cited| attachments(&cited.step).next().is_some());
+    if is_handed_over || notes().any(|note| note.step == Step::Note(None) && note.words == whole) {
         return Ok(());
     }
     let headings = match &sentence.argument {
@@ -119,7 +129,7 @@ impl Used {
     fn part(&mut self, part: Part) {
         let mut imply = |class| self.words.extend(phrases(class).concat().into_iter().map(String::from));
         match part {
-            Part::Action(Action::SignIn { .. }) => imply("sign-in-words"),
+            Part::Action(Action::SignIn { .. } | Action::SignInAs(_)) => imply("sign-in-words"),
             Part::Action(Action::SignOut) => imply("sign-out-words"),
             Part::Action(Action::Answer { accept: true, .. }) => imply("accept-words"),
             Part::Action(Action::Answer { accept: false, .. }) => imply("dismiss-words"),

@@ -6,6 +6,7 @@ pub mod expected;
 mod names;
 mod numbers;
 mod project;
+pub mod setup;
 mod vacuous;
 
 use sayso_core::scenario::{Role, Sentence, Span};
@@ -56,6 +57,7 @@ impl<'a> Validator<'a> {
             let data = project::data(cited, sentence, steps, self.glossary);
             let extended = (!data.is_empty()).then(|| self.vocabulary.with(&data));
             names::check(cited, &names, self.passwords, &data)
+                .and_then(|()| setup::check(&cited.step, sentence, self.glossary.catalogue()))
                 .and_then(|()| vacuous::check(&cited.step, &names))
                 .and_then(|()| expected::check(&cited.step, extended.as_ref().unwrap_or(&self.vocabulary), &names))
                 .map_err(|refusal| refusal.at(cited.words))?;
@@ -69,7 +71,7 @@ impl<'a> Validator<'a> {
             return Err(Refusal { reason, help }.at(Span::all_of(&sentence.text)));
         }
         if is_finished {
-            coverage::check(sentence, steps)?;
+            coverage::check(sentence, steps, self.glossary.catalogue())?;
         }
         self.names = names;
         Ok(())

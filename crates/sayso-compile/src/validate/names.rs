@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use sayso_core::script::{Author, CitedStep, Open};
-use sayso_core::step::{Action, Check, Filter, Kind, Name, Part, Set, Step, Value};
+use sayso_core::step::{Check, Filter, Kind, Name, Part, Set, Step, Value};
 
 use super::expected::literals_in;
 use super::{Refusal, refuse};
@@ -29,6 +29,8 @@ struct Definition {
     literals: Vec<String>,
     /// Whether nothing has been done or waited for since.
     fresh: bool,
+    /// The value is what a fixture returned, or is made from that alone.
+    is_returned: bool,
 }
 
 impl Names {
@@ -37,14 +39,52 @@ impl Names {
             Step::Let { name, value } => (name, Some(self.resolve(value).clone())),
             Step::Mark(name) => (name, None),
             Step::Note(_) | Step::Expect { within: None, .. } | Step::Require(_) | Step::Judge { .. } => return,
-            Step::Act(_) | Step::If { .. } | Step::Wait { .. } | Step::Expect { .. } => return self.age(),
+            Step::Act(_) | Step::If { .. } | Step::Wait { .. } | Step::Expect { .. } | Step::ActAs(_) => {
+                return self.age();
+            }
+            Step::Fixture(call) => {
+                self.age();
+                let returned = |name: &String| Definition {
+                    value: Some(Value::Noted(name.clone())),
+                    literals: Vec::new(),
+                    fresh: false,
+                    is_returned: true,
+                };
+                return self.0.extend(call.result.iter().map(|name| (name.clone(), returned(name))));
+            }
         };
         let literals = value.as_ref().map(|value| literals_in(value, self)).unwrap_or_default();
-        self.0.insert(name.clone(), Definition { value, literals, fresh: true });
+        self.0.insert(name.clone(), Definition { value, literals, fresh: true, is_returned: self.only_returned(step) });
+    }
+
+    /// The definition of the name, or of the fixture's result that it is a field of.
+    fn definition(&self, name: &str) -> Option<&Definition> {
+        let is_result = |root: &&Definition| {
+            root.is_returned && root.value == name.split('.').next().map(|root| Value::Noted(root.into()))
+        };
+        self.0.get(name).or_else(|| self.0.get(name.split('.').next()?).filter(is_result))
+    }
+
+    /// Whether the step reads what fixtures returned, and nothing of the browser.
+    fn only_returned(&self, step: &Step) -> bool {
+        let sources = step.parts().into_iter().filter_map(|part| match part {
+            Part::Value(Value::Noted(name)) => self
+                .definition(name)
+                .filter(|one| !one.value.as_ref().is_some_and(is_literal))
+                .map(|one| one.is_returned),
+            Part::Set(_) | Part::Value(Value::Clipboard) => Some(false),
+            _ => None,
+        });
+        sources.reduce(|one, other| one && other) == Some(true)
     }
 
     pub fn assume(&mut self, mark: &str) {
-        self.0.entry(mark.to_owned()).or_insert(Definition { value: None, literals: Vec::new(), fresh: false });
+        self.0.entry(mark.to_owned()).or_insert(Definition {
+            value: None,
+            literals: Vec::new(),
+            fresh: false,
+            is_returned: false,
+        });
     }
 
     pub fn literals(&self, name: &str) -> &[String] {
@@ -68,7 +108,7 @@ impl Names {
     }
 
     fn require(&self, name: &str, as_mark: bool) -> Result<(), Refusal> {
-        match self.0.get(name).map(|definition| definition.value.is_none()) {
+        match self.definition(name).map(|definition| definition.value.is_none()) {
             None => refuse(
                 format!("{UNDEFINED} `@{name}`"),
                 "define it with `let` or `mark` in an earlier entry; that entry may itself be open or stale",
@@ -82,7 +122,10 @@ impl Names {
 
 /// Whether the value owes nothing to the page.
 pub fn is_literal(value: &Value) -> bool {
-    Part::Value(value).all().iter().all(|part| !matches!(part, Part::Set(_) | Part::Value(Value::Noted(_))))
+    Part::Value(value)
+        .all()
+        .iter()
+        .all(|part| !matches!(part, Part::Set(_) | Part::Value(Value::Noted(_) | Value::Clipboard)))
 }
 
 pub fn check(
@@ -92,7 +135,13 @@ pub fn check(
     project_data: &[String],
 ) -> Result<(), Refusal> {
     let parts = step.parts();
-    let is_typed = |value: &Value| parts.iter().filter_map(typed).any(|typed| std::ptr::eq(typed, value));
+    let is_typed = |value: &Value| {
+        let is_key = |typed: &Value| matches!(typed, Value::OneTimeCode(Some(key)) if std::ptr::eq(&**key, value));
+        step.entered().into_iter().any(|typed| std::ptr::eq(typed, value) || is_key(typed))
+    };
+    if *author == Author::Model && step.is_check() && names.only_returned(step) {
+        return refuse("only a person may check what a fixture returned", "compare it with something on the page");
+    }
     let misused =
         || refuse("a password may only be typed", "use `password N` as the whole value of `fill`, `type` or `sign in`");
     for part in &parts {
@@ -102,6 +151,9 @@ pub fn check(
                 "write the password in the spec after the word \"password\"; it then shows as `[password N]`",
             ),
             Part::Value(value @ Value::Password(_)) if !is_typed(value) => misused(),
+            Part::Value(value @ Value::OneTimeCode(_)) if !is_typed(value) => {
+                refuse("a one-time code may only be typed", "use it as the whole value of `fill` or `type`")
+            }
             Part::Value(Value::Noted(name)) | Part::Set(Set::Kind(_, Some(Name::Noted(name)))) => {
                 names.require(name, false)
             }
@@ -126,15 +178,6 @@ pub fn check(
         );
     }
     Ok(())
-}
-
-fn typed<'a>(part: &Part<'a>) -> Option<&'a Value> {
-    match part {
-        Part::Action(Action::Fill { value, .. } | Action::Type { value, .. }) => Some(value),
-        Part::Action(Action::SignIn { password, .. }) => Some(password),
-        Part::Action(Action::Answer { text, .. }) => text.as_ref(),
-        _ => None,
-    }
 }
 
 /// The child in which this part gives `it` a meaning.

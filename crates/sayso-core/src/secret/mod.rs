@@ -1,6 +1,11 @@
 //! Passwords and the like. A [`Secret`] cannot be printed; sentences and steps refer to it by number.
 
+mod hiding;
+mod variables;
+
+pub use hiding::hide;
 use secrecy::{ExposeSecret, SecretString};
+pub use variables::{expand, variable_at, variables};
 
 use crate::words::data_lines;
 
@@ -28,37 +33,11 @@ pub fn placeholder(number: usize) -> String {
     format!("[password {number}]")
 }
 
-/// Stars out each secret, also as it looks in a URL or in quotes. The length stays, and with it every span.
-pub fn hide(text: &mut String, secrets: &[Secret]) {
-    let mut forms: Vec<String> = Vec::new();
-    for secret in secrets.iter().map(Secret::expose).filter(|secret| !secret.is_empty()) {
-        let in_form: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
-        forms.extend([
-            in_form.replace('+', "%20"),
-            in_form,
-            secret.replace('\\', "\\\\").replace('"', "\\\""),
-            secret.to_owned(),
-        ]);
-    }
-    forms.sort_by_key(|form| std::cmp::Reverse(form.len()));
-    for form in forms {
-        let starts: Vec<usize> = text.match_indices(&form).map(|(start, _)| start).collect();
-        for start in starts {
-            // A very short password is hidden only as a whole word, or every text would lose letters.
-            let is_inside_word = text[..start].ends_with(char::is_alphanumeric)
-                || text[start + form.len()..].starts_with(char::is_alphanumeric);
-            if form.len() >= 6 || !is_inside_word {
-                text.replace_range(start..start + form.len(), &"*".repeat(form.len()));
-            }
-        }
-    }
-}
-
 /// Whether a label or a variable's name, such as `API key` or `DB_PASSWORD`, says that its value is a secret.
 pub fn is_secret_name(name: &str) -> bool {
     let name = name.to_lowercase();
     let is_label = |word: &str| {
-        let mut labels = data_lines(include_str!("../data/secrets.txt")).flat_map(str::split_whitespace);
+        let mut labels = data_lines(include_str!("../../data/secrets.txt")).flat_map(str::split_whitespace);
         labels.any(|label| word == label || label.len() > 4 && word.ends_with(label))
     };
     name.split(|letter: char| !letter.is_alphabetic()).any(is_label)

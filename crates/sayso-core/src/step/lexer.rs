@@ -2,6 +2,7 @@
 
 use super::ParseError;
 use crate::scenario::Span;
+use crate::secret::variable_at;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -24,7 +25,11 @@ pub fn tokens(source: &str) -> Result<Vec<(Token, Span)>, ParseError> {
                 continue;
             }
             '"' | '“' => text(rest, first).ok_or_else(|| error("this text has no closing quote", rest.len()))?,
-            '@' => match word_length(&rest[1..]) {
+            '$' if variable_at(rest).is_some() => {
+                let length = rest.find('}').map_or(rest.len(), |end| end + 1);
+                (Token::Text(rest[..length].to_owned()), length)
+            }
+            '@' => match path_length(&rest[1..]) {
                 0 => return Err(error("expected a name after `@`", 1)),
                 length => (Token::Noted(rest[1..=length].to_owned()), length + 1),
             },
@@ -47,6 +52,15 @@ pub fn tokens(source: &str) -> Result<Vec<(Token, Span)>, ParseError> {
         start += length;
     }
     Ok(tokens)
+}
+
+/// A name with its fields, as in `order.lines.1.price`.
+fn path_length(text: &str) -> usize {
+    let mut length = word_length(text);
+    while let Some(field @ 1..) = text[length..].strip_prefix('.').filter(|_| length > 0).map(word_length) {
+        length += 1 + field;
+    }
+    length
 }
 
 /// A hyphen joins letters (`double-click`) and a point joins digits (`3.95`), so `@count-1` is a subtraction.

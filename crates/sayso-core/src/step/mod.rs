@@ -16,7 +16,7 @@ pub use parser::{ParseError, parse};
 pub use printer::quote;
 pub use rust_decimal::Decimal;
 pub use visit::Part;
-pub use vocabulary::{Comparison, Gesture, Kind, Operator, Order, Quantifier, Relation, Side, State, Unit};
+pub use vocabulary::{Attachment, Comparison, Gesture, Kind, Operator, Order, Quantifier, Relation, Side, State, Unit};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
@@ -52,6 +52,25 @@ pub enum Step {
     },
     /// `note "words"` marks words of the sentence as an aside; a bare `note` marks all that the step cites.
     Note(Option<String>),
+    Fixture(FixtureCall),
+    /// `act as "ida"` goes on in the session of one of the project's users, who is already signed in there.
+    ActAs(String),
+}
+
+/// `[let @result =] fixture "name" [with argument = VALUE, …]`
+#[derive(Clone, Debug, PartialEq)]
+pub struct FixtureCall {
+    pub name: String,
+    pub arguments: Vec<(String, Given)>,
+    pub result: Option<String>,
+}
+
+/// An argument of a fixture.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Given {
+    Value(Value),
+    /// `attached table`
+    Attached(Attachment),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,6 +107,12 @@ pub enum Action {
     CloseTab,
     /// `sign in as VALUE with VALUE`
     SignIn { user: Value, password: Value },
+    /// `sign in as "ida"`, who is one of the project's users.
+    SignInAs(String),
+    /// `set clipboard to VALUE`
+    SetClipboard(Value),
+    /// `paste [into SET]`
+    Paste(Option<Set>),
     /// `sign out`
     SignOut,
     /// `search for VALUE [in SET]`
@@ -154,7 +179,7 @@ pub enum Value {
     /// `"text"`. It is compared as an amount when all of it is one: `"£3.95"`, `"40%"`, `"2 hours"`.
     Text(String),
     Number(Decimal),
-    /// `@name`
+    /// `@name`, or `@name.field` for a part of what a fixture returned.
     Noted(String),
     /// `password N`, counted from 1.
     Password(usize),
@@ -174,6 +199,12 @@ pub enum Value {
     Unique(String),
     /// `today`
     Today,
+    /// `clipboard`
+    Clipboard,
+    /// `one-time code [from KEY]`. Without a key, it is the code of the user who last signed in.
+    OneTimeCode(Option<Box<Value>>),
+    /// `join ["/orders/", @order.id]`: one text.
+    Joined(Vec<Value>),
     /// `count of SET`
     Count(Set),
     /// `[first] money [after "word"] in VALUE`
@@ -225,6 +256,27 @@ impl Step {
     /// Whether the step tests the app, so that a scenario with it can pass.
     pub fn is_check(&self) -> bool {
         matches!(self, Self::Expect { .. } | Self::Judge { .. })
+    }
+
+    /// Whether the step does something or waits, so that repeating its sentence repeats it.
+    pub fn is_deed(&self) -> bool {
+        matches!(self, Self::Act(_) | Self::If { .. } | Self::Wait { .. } | Self::Fixture(_) | Self::ActAs(_))
+    }
+
+    /// The words by which the step names one of the project's users, or the visitor.
+    pub fn user(&self) -> Option<&str> {
+        match self {
+            Self::ActAs(user) | Self::Act(Action::SignInAs(user)) | Self::If { action: Action::SignInAs(user), .. } => {
+                Some(user)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether somebody is meant to be signed in after the step.
+    pub fn signs_in(&self) -> bool {
+        matches!(self, Self::Act(Action::SignIn { .. }))
+            || self.user().is_some_and(|user| user != crate::catalogue::VISITOR)
     }
 }
 

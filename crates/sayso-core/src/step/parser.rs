@@ -50,7 +50,11 @@ impl Parser<'_> {
         Ok(if self.eat("let") {
             let name = self.noted()?;
             self.require("=")?;
-            Step::Let { name, value: self.value()? }
+            if self.eat("fixture") { self.fixture(Some(name))? } else { Step::Let { name, value: self.value()? } }
+        } else if self.eat("fixture") {
+            self.fixture(None)?
+        } else if self.eat("act as") {
+            Step::ActAs(self.name_text()?)
         } else if self.eat("mark") {
             Step::Mark(self.noted()?)
         } else if self.eat("expect") {
@@ -70,6 +74,32 @@ impl Parser<'_> {
         } else {
             Step::Act(self.action()?)
         })
+    }
+
+    fn fixture(&mut self, result: Option<String>) -> Parsed<Step> {
+        if result.as_ref().is_some_and(|name| name.contains('.')) {
+            return Err(self.error_behind("the name of a fixture's result cannot have a point in it".into()));
+        }
+        let mut call = FixtureCall { name: self.name_text()?, arguments: Vec::new(), result };
+        while self.eat(if call.arguments.is_empty() { "with" } else { "," }) {
+            let name = self.take(|token| match token {
+                Token::Word(word) if word.starts_with(char::is_alphabetic) => Some(word.clone()),
+                _ => None,
+            });
+            let name = name.ok_or_else(|| self.expected("the name of an argument"))?;
+            if call.arguments.iter().any(|(other, _)| *other == name) || ["sayso", "result"].contains(&name.as_str()) {
+                return Err(self.error_behind(format!("the name `{name}` is taken")));
+            }
+            self.require("=")?;
+            let given = if self.eat("attached") {
+                let form = self.one_of(Attachment::ALL);
+                Given::Attached(form.ok_or_else(|| self.expected("`table`, `rows`, `pairs` or `text`"))?)
+            } else {
+                Given::Value(self.value()?)
+            };
+            call.arguments.push((name, given));
+        }
+        Ok(Step::Fixture(call))
     }
 
     fn within(&mut self) -> Parsed<Option<Duration>> {
@@ -122,7 +152,14 @@ impl Parser<'_> {
         } else if self.eat("switch to tab") {
             Action::SwitchTab(self.whole_number()?)
         } else if self.eat("sign in as") {
-            Action::SignIn { user: self.atom()?, password: self.after("with", Self::atom)? }
+            match self.atom()? {
+                Value::Text(user) if self.peek().is_none() && !user.trim().is_empty() => Action::SignInAs(user),
+                user => Action::SignIn { user, password: self.after("with", Self::atom)? },
+            }
+        } else if self.eat("set clipboard to") {
+            Action::SetClipboard(self.atom()?)
+        } else if self.eat("paste") {
+            Action::Paste(self.optional("into", Self::set)?)
         } else if self.eat("search for") {
             Action::Search { query: self.atom()?, scope: self.optional("in", Self::set)? }
         } else if self.eat("do") {
@@ -312,15 +349,14 @@ impl Parser<'_> {
             Value::Unique(self.name_text()?)
         } else if self.eat("today") {
             Value::Today
+        } else if self.eat("clipboard") {
+            Value::Clipboard
+        } else if self.eat("one-time code") {
+            Value::OneTimeCode(self.optional("from", |parser| parser.nested(Self::atom))?.map(Box::new))
+        } else if self.eat("join") {
+            Value::Joined(self.after("[", Self::items)?)
         } else if self.eat("[") {
-            let mut items = Vec::new();
-            while !self.eat("]") {
-                if !items.is_empty() && !self.eat(",") {
-                    return Err(self.expected("`,` or `]`"));
-                }
-                items.push(self.value()?);
-            }
-            Value::List(items)
+            Value::List(self.items()?)
         } else if self.eat("(") {
             self.closed(|parser| {
                 let value = parser.value()?;
@@ -332,6 +368,17 @@ impl Parser<'_> {
         } else {
             return Ok(None);
         }))
+    }
+
+    fn items(&mut self) -> Parsed<Vec<Value>> {
+        let mut items = Vec::new();
+        while !self.eat("]") {
+            if !items.is_empty() && !self.eat(",") {
+                return Err(self.expected("`,` or `]`"));
+            }
+            items.push(self.value()?);
+        }
+        Ok(items)
     }
 
     fn check(&mut self) -> Parsed<Check> {

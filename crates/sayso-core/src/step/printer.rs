@@ -38,7 +38,23 @@ impl Display for Step {
             Self::If { check, action } => write!(f, "if {check} then {action}"),
             Self::Note(None) => f.write_str("note"),
             Self::Note(Some(words)) => write!(f, "note {}", quote(words)),
+            Self::Fixture(call) => call.fmt(f),
+            Self::ActAs(user) => write!(f, "act as {}", quote(user)),
         }
+    }
+}
+
+impl Display for FixtureCall {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        self.result.iter().try_for_each(|name| write!(f, "let @{name} = "))?;
+        write!(f, "fixture {}", quote(&self.name))?;
+        self.arguments.iter().enumerate().try_for_each(|(at, (name, given))| {
+            write!(f, "{} {name} = ", if at == 0 { " with" } else { "," })?;
+            match given {
+                Given::Value(value) => value.fmt(f),
+                Given::Attached(form) => write!(f, "attached {form}"),
+            }
+        })
     }
 }
 
@@ -64,6 +80,9 @@ impl Display for Action {
             Self::SwitchTab(number) => write!(f, "switch to tab {number}"),
             Self::CloseTab => f.write_str("close tab"),
             Self::SignIn { user, password } => write!(f, "sign in as {} with {}", atom(user), atom(password)),
+            Self::SignInAs(user) => write!(f, "sign in as {}", quote(user)),
+            Self::SetClipboard(value) => write!(f, "set clipboard to {}", atom(value)),
+            Self::Paste(field) => write!(f, "paste{}", suffix("into", field.as_ref())),
             Self::SignOut => f.write_str("sign out"),
             Self::Search { query, scope } => write!(f, "search for {}{}", atom(query), suffix("in", scope.as_ref())),
             Self::Submit(None) => f.write_str("submit"),
@@ -152,6 +171,9 @@ fn grip(value: &Value) -> Grip {
         | Value::List(_)
         | Value::Each(..)
         | Value::Unique(_)
+        | Value::Clipboard
+        | Value::OneTimeCode(_)
+        | Value::Joined(_)
         | Value::Today => Grip::Atom,
         _ => Grip::Property,
     }
@@ -159,6 +181,10 @@ fn grip(value: &Value) -> Grip {
 
 fn at_least(value: &Value, needed: Grip) -> String {
     bracketed(value, grip(value) < needed)
+}
+
+fn listed(items: &[Value]) -> String {
+    format!("[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
 }
 
 fn atom(value: &Value) -> String {
@@ -185,7 +211,10 @@ impl Display for Value {
             Self::Number(number) => number.fmt(f),
             Self::Noted(name) => write!(f, "@{name}"),
             Self::Password(number) => write!(f, "password {number}"),
-            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => f.write_str(&listed(items)),
+            Self::Joined(items) => write!(f, "join {}", listed(items)),
+            Self::Clipboard => f.write_str("clipboard"),
+            Self::OneTimeCode(key) => write!(f, "one-time code{}", suffix("from", key.as_deref().map(atom))),
             Self::Content(set) => set.fmt(f),
             Self::NameOf(set) => write!(f, "name of {set}"),
             Self::AddressOf(set) => write!(f, "address of {set}"),

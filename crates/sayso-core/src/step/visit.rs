@@ -20,9 +20,31 @@ impl Step {
             Self::Expect { check, .. } | Self::Wait { check, .. } | Self::Require(check) => vec![Part::Check(check)],
             Self::Judge { subject, .. } => vec![Part::Set(subject)],
             Self::If { check, action } => vec![Part::Check(check), Part::Action(action)],
-            Self::Mark(_) | Self::Note(_) => vec![],
+            Self::Fixture(call) => call.values().map(Part::Value).collect(),
+            Self::Mark(_) | Self::Note(_) | Self::ActAs(_) => vec![],
         };
         roots.into_iter().flat_map(Part::all).collect()
+    }
+
+    /// The values that are typed, or given to a fixture. Only these may be secrets.
+    pub fn entered(&self) -> Vec<&Value> {
+        match self {
+            Self::Fixture(call) => call.values().collect(),
+            Self::Act(action) | Self::If { action, .. } => match action {
+                Action::Fill { value, .. } | Action::Type { value, .. } => vec![value],
+                Action::SignIn { user, password } => vec![user, password],
+                Action::Answer { text, .. } => text.iter().collect(),
+                _ => vec![],
+            },
+            _ => vec![],
+        }
+    }
+}
+
+impl FixtureCall {
+    /// The arguments other than attachments.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.arguments.iter().filter_map(|(_, given)| if let Given::Value(value) = given { Some(value) } else { None })
     }
 }
 
@@ -74,9 +96,11 @@ impl<'a> Part<'a> {
             Action::Replace { old, new, field } => vec![Self::Value(old), Self::Value(new), Self::Set(field)],
             Action::Drag { source, destination } => vec![Self::Set(source), Self::Set(destination)],
             Action::Answer { text, .. } => text.iter().map(Self::Value).collect(),
-            Action::Go(value) | Action::Sort(value) => vec![Self::Value(value)],
+            Action::Go(value) | Action::Sort(value) | Action::SetClipboard(value) => vec![Self::Value(value)],
             Action::SignIn { user, password } => vec![Self::Value(user), Self::Value(password)],
-            Action::Submit(set) | Action::Do { subject: set, .. } => set.iter().map(Self::Set).collect(),
+            Action::Submit(set) | Action::Paste(set) | Action::Do { subject: set, .. } => {
+                set.iter().map(Self::Set).collect()
+            }
             Action::Press(_)
             | Action::Scroll { .. }
             | Action::Pause(_)
@@ -85,6 +109,7 @@ impl<'a> Part<'a> {
             | Action::Reload
             | Action::SwitchTab(_)
             | Action::CloseTab
+            | Action::SignInAs(_)
             | Action::SignOut => vec![],
         }
     }
@@ -96,8 +121,10 @@ impl<'a> Part<'a> {
             | Value::Noted(_)
             | Value::Password(_)
             | Value::Unique(_)
+            | Value::Clipboard
             | Value::Today => vec![],
-            Value::List(items) => items.iter().map(Self::Value).collect(),
+            Value::OneTimeCode(key) => key.iter().map(|key| Self::Value(key)).collect(),
+            Value::List(items) | Value::Joined(items) => items.iter().map(Self::Value).collect(),
             Value::Content(set)
             | Value::NameOf(set)
             | Value::AddressOf(set)

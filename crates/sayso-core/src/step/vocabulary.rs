@@ -184,6 +184,19 @@ word_class! {
 }
 
 word_class! {
+    /// The form in which a fixture gets the table or doc string of its sentence.
+    Attachment {
+        /// A list with an object for each row below the headings.
+        Table = ["table"],
+        /// A list of lists.
+        Rows = ["rows"],
+        /// One object, with the first column as its keys.
+        Pairs = ["pairs"],
+        Text = ["text"],
+    }
+}
+
+word_class! {
     Quantifier {
         All = ["all"],
         Some = ["some"],

@@ -143,8 +143,8 @@ fn in_value(value: &mut Value) -> Vec<Leaf<'_>> {
         Value::Text(text) => vec![Leaf::Words(Role::Literal, text)],
         Value::Number(number) => vec![Leaf::Number(number)],
         Value::Noted(name) => vec![Leaf::Words(Role::Noted, name)],
-        Value::Password(_) | Value::Unique(_) | Value::Today => vec![],
-        Value::List(items) => items.iter_mut().flat_map(in_value).collect(),
+        Value::Password(_) | Value::Unique(_) | Value::Today | Value::Clipboard | Value::OneTimeCode(_) => vec![],
+        Value::List(items) | Value::Joined(items) => items.iter_mut().flat_map(in_value).collect(),
         Value::Content(set) | Value::NameOf(set) | Value::AddressOf(set) | Value::Count(set) => in_set(set),
         Value::Labelled(label, set) | Value::Described(label, set) => {
             both(vec![Leaf::Words(Role::Label, label)], in_set(set))

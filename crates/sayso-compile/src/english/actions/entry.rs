@@ -56,7 +56,7 @@ impl<'t> Scene<'_, 't> {
     }
 
     /// "in the Name field", "as the title", "under Guests"
-    pub(super) fn field_after(&self, tokens: &'t [Token]) -> Option<Noun<'t>> {
+    pub(in crate::english) fn field_after(&self, tokens: &'t [Token]) -> Option<Noun<'t>> {
         let (lead, rest) = tokens.split_first()?;
         if !["in", "into", "as", "for", "under", "on", "to"].iter().any(|word| lead.is(word)) || lead.named {
             return None;

@@ -236,7 +236,7 @@ impl<'t> Scene<'_, 't> {
         // What was expected the first time need not hold the second.
         let steps = facts.filter_map(|(fact, _)| match fact {
             Fact::Gap => Some(None),
-            Fact::Step(step @ (Step::Act(_) | Step::If { .. } | Step::Wait { .. })) => Some(Some(step.clone())),
+            Fact::Step(step) if step.is_deed() => Some(Some(step.clone())),
             _ => None,
         });
         let steps = steps

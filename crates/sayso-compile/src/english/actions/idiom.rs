@@ -58,7 +58,13 @@ impl<'t> Scene<'_, 't> {
             latest,
             Some((
                 Step::If { .. }
-                    | Step::Act(Action::Search { .. } | Action::Submit(_) | Action::SignIn { .. } | Action::Do { .. }),
+                    | Step::Act(
+                        Action::Search { .. }
+                            | Action::Submit(_)
+                            | Action::SignIn { .. }
+                            | Action::SignInAs(_)
+                            | Action::Do { .. }
+                    ),
                 _
             ))
         );

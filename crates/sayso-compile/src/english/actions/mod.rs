@@ -150,12 +150,17 @@ impl<'t> Scene<'_, 't> {
     /// A state that a scenario starts by getting into: "I am on /loans", "I am signed in as ida".
     fn being(&self, tokens: &'t [Token]) -> Option<Meaning<'t>> {
         let has_checked = self.discourse.steps().any(|(step, _)| matches!(step, Step::Expect { .. }));
-        let only_signed_in =
-            self.discourse.steps().all(|(step, _)| matches!(step, Step::Note(_) | Step::Act(Action::SignIn { .. })));
+        let only_signed_in = self
+            .discourse
+            .steps()
+            .all(|(step, _)| matches!(step, Step::Note(_) | Step::Fixture(_) | Step::ActAs(_)) || step.signs_in());
         if let Some(rest) = after("being-signed-in", tokens).filter(|_| !has_checked) {
             return self.sign_in(rest);
         }
-        if is("anonymously", tokens) && self.discourse.now.actions == 0 {
+        if is("anonymously", tokens)
+            && self.discourse.now.actions == 0
+            && !self.discourse.steps().any(|(step, _)| step.signs_in())
+        {
             return Some(Meaning::note());
         }
         let place = past("on", tokens).or(past("at", tokens)).filter(|_| only_signed_in)?;
@@ -408,9 +413,7 @@ impl<'t> Scene<'_, 't> {
         {
             return keeping(Meaning::note());
         }
-        if is("anonymously", tokens)
-            && self.discourse.steps().all(|(step, _)| !matches!(step, Step::Act(Action::SignIn { .. })))
-        {
+        if is("anonymously", tokens) && self.discourse.steps().all(|(step, _)| !step.signs_in()) {
             return keeping(Meaning::note());
         }
         if let Some(rest) = past("without", tokens)

@@ -17,7 +17,7 @@ impl<'t> Scene<'_, 't> {
         let facts = self.discourse.facts.iter().filter(|(_, moment)| moment.sentence == sentence);
         let steps = facts.filter_map(|(fact, _)| match fact {
             Fact::Gap | Fact::Step(Step::Let { .. }) => Some(None),
-            Fact::Step(step @ (Step::Act(_) | Step::If { .. } | Step::Wait { .. })) => Some(Some(step.clone())),
+            Fact::Step(step) if step.is_deed() => Some(Some(step.clone())),
             _ => None,
         });
         steps.collect()

@@ -18,7 +18,7 @@ fn signed<'t>(check: Check, negated: bool) -> Meaning<'t> {
 
 impl<'t> Scene<'_, 't> {
     /// What follows "I" or "the user".
-    pub(super) fn experience(&self, tokens: &'t [Token]) -> Option<Meaning<'t>> {
+    pub(in crate::english) fn experience(&self, tokens: &'t [Token]) -> Option<Meaning<'t>> {
         // "I should only see Emma"
         if let Some(names) =
             past("only", skip("modal", tokens)).and_then(|rest| past("see", rest)).and_then(|rest| self.names(rest))
@@ -156,7 +156,7 @@ impl<'t> Scene<'_, 't> {
         }
         if let Some(user) = after("being-signed-in", tokens).filter(|_| !negated) {
             let has_signed_in = self.discourse.steps().any(|(step, _)| {
-                matches!(step, Step::Act(Action::SignIn { .. } | Action::Fill { value: Value::Password(_), .. }))
+                step.signs_in() || matches!(step, Step::Act(Action::Fill { value: Value::Password(_), .. }))
             });
             let mut checks = vec![not(sign_in_form), Check::Absent(Set::named(Kind::Control, "sign in"))];
             if !user.is_empty() {

@@ -150,7 +150,7 @@ impl<'t> Scene<'_, 't> {
     pub(super) fn is_set_up(&self, tokens: &'t [Token]) -> bool {
         let is_start = || {
             self.discourse.steps().all(|(step, _)| match step {
-                Step::Act(action) => matches!(action, sayso_core::step::Action::SignIn { .. }),
+                Step::Act(_) => step.signs_in(),
                 _ => true,
             })
         };

@@ -61,9 +61,9 @@ impl<'t> Scene<'_, 't> {
             .map(|(fact, _)| fact)
             .skip_while(|fact| !matches!(fact, Fact::Entry { field: Some(_), .. }));
         let mut entries: Vec<(&String, &Value)> = Vec::new();
-        for fact in facts.take_while(|fact| {
-            !matches!(fact, Fact::Moved | Fact::Step(Step::Act(sayso_core::step::Action::SignIn { .. })))
-        }) {
+        for fact in facts
+            .take_while(|fact| !matches!(fact, Fact::Moved) && !matches!(fact, Fact::Step(step) if step.signs_in()))
+        {
             match fact {
                 Fact::Gap => return None,
                 Fact::Entry { label, value, field: Some(_) }
