@@ -62,7 +62,18 @@ pub(crate) fn compile_with_entries<'a>(
     }
     let unmasked = readings.iter().flat_map(|reading| labelled(&reading.sentence)).collect();
     let feature = secrets.scrub(&feature);
-    let script = Script { file: file.to_owned(), name, id, line, tags, feature, example, readings, secrets: secrets.0, unmasked };
+    let script = Script {
+        file: file.to_owned(),
+        name,
+        id,
+        line,
+        tags,
+        feature,
+        example,
+        readings,
+        secrets: secrets.0,
+        unmasked,
+    };
     Compiled { script, section, entries }
 }
 

@@ -72,10 +72,14 @@ impl Catalogue {
         }
     }
 
+    pub fn no_fixture(&self, name: &str) -> String {
+        unknown("fixture", name, self.fixtures.keys())
+    }
+
     /// Whether the fixture exists, gets what it needs, and uses all that it gets.
     pub fn check_call(&self, call: &FixtureCall) -> Result<(), String> {
         let name = &call.name;
-        let signature = self.fixtures.get(name).ok_or_else(|| unknown("fixture", name, self.fixtures.keys()))?;
+        let signature = self.fixtures.get(name).ok_or_else(|| self.no_fixture(name))?;
         let given = || call.arguments.iter().map(|(argument, _)| argument);
         if let Some(missing) = signature.needs.iter().find(|need| given().all(|argument| argument != *need)) {
             return Err(format!("the fixture \"{name}\" needs the argument `{missing}`"));

@@ -24,6 +24,13 @@ pub struct Script {
     pub unmasked: Vec<Secret>,
 }
 
+impl Script {
+    /// The steps of all its sentences, in order.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.readings.iter().flat_map(|reading| &reading.steps).map(|cited| &cited.step)
+    }
+}
+
 /// How one sentence was understood.
 #[derive(Clone, Debug, Default)]
 pub struct Reading {

@@ -8,6 +8,7 @@ use sayso_core::secret::{Secret, hide, is_secret_name, suspects};
 use crate::command::Command;
 use crate::http::Http;
 use crate::template::Template;
+use crate::variables::Variables;
 
 /// In bytes.
 pub(crate) const LARGEST_ANSWER: u64 = 4 << 20;
@@ -36,7 +37,7 @@ impl Call {
     }
 
     /// The values of its headers and variables that are named like credentials.
-    pub fn secrets(&self) -> impl Iterator<Item = Secret> {
+    pub fn secrets(&self, variables: &Variables) -> Vec<Secret> {
         let table = match &self.means {
             Means::Command(command) => &command.env,
             Means::Http(http) => &http.headers,
@@ -44,9 +45,10 @@ impl Call {
         let is_credential =
             |name: &str| is_secret_name(name) || ["authorization", "cookie"].contains(&&*name.to_lowercase());
         let values = table.iter().filter(move |(name, _)| is_credential(name)).filter_map(|(_, value)| value.literal());
+        let values: Vec<String> = values.filter_map(|value| variables.expand(value).ok()).collect();
         // "Bearer" is no secret.
-        let credentials = values.filter_map(|value| value.split([' ', '=']).rfind(|word| !word.is_empty()));
-        credentials.filter(|value| value.len() >= SHORTEST_CREDENTIAL && !value.starts_with("${")).map(Secret::new)
+        let credentials = values.iter().filter_map(|value| value.split([' ', '=']).rfind(|word| !word.is_empty()));
+        credentials.filter(|value| value.len() >= SHORTEST_CREDENTIAL).map(Secret::new).collect()
     }
 }
 

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
-use sayso_core::secret::Secret;
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::io::AsyncWriteExt;
@@ -86,7 +85,7 @@ fn is_code(earlier: &[Template], flag: &str) -> bool {
 pub(crate) struct Command {
     pub line: Line,
     pub env: BTreeMap<String, Template>,
-    pub cwd: Option<PathBuf>,
+    pub cwd: Option<String>,
 }
 
 /// Ends a command and all that it started, unless it has ended by itself.
@@ -125,15 +124,9 @@ impl Command {
     }
 
     /// Runs it, and gives what it printed.
-    pub async fn run(
-        &self,
-        values: &Values,
-        root: &Path,
-        variables: &BTreeMap<String, Secret>,
-        timeout: Duration,
-    ) -> Result<String, Failure> {
+    pub async fn run(&self, values: &Values, root: &Path, timeout: Duration) -> Result<String, Failure> {
         let arguments = self.arguments(values)?;
-        let folder = root.join(self.cwd.as_deref().unwrap_or(Path::new(".")));
+        let folder = root.join(values.variables.expand(self.cwd.as_deref().unwrap_or("."))?);
         let program = &arguments[0];
         let cannot = |error: std::io::Error| format!("cannot run `{program}` in {}: {error}", folder.display());
         let folder = folder.canonicalize().map_err(cannot)?;
@@ -143,8 +136,8 @@ impl Command {
             tokio::process::Command::new(if program.contains('/') { folder.join(program) } else { program.into() });
         command.args(&arguments[1..]).current_dir(&folder).process_group(0).stdin(Stdio::piped());
         command.stdout(output.try_clone().map_err(cannot)?).stderr(errors.try_clone().map_err(cannot)?);
-        command.envs(variables.iter().map(|(name, value)| (name, value.expose())));
-        for (name, value) in values.get("sayso").ok().and_then(Value::as_object).into_iter().flatten() {
+        command.envs(values.variables.all());
+        for (name, value) in values.given.get("sayso").and_then(Value::as_object).into_iter().flatten() {
             command.env(format!("SAYSO_{}", name.to_uppercase()), as_text(value));
         }
         for (name, value) in &self.env {

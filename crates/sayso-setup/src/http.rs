@@ -44,7 +44,9 @@ impl TryFrom<String> for Target {
         if scheme.is_some_and(|scheme| !["http:", "https:"].contains(&scheme)) {
             return Err("an address is a path on the app, or starts with http:// or https://".into());
         }
-        if address.literal().is_none() && rest.map_or(start.is_empty(), |rest| !rest.contains(['/', '?'])) {
+        // A variable may hold the server.
+        let server = rest.or(Some(start).filter(|start| start.is_empty() || start.starts_with("${")));
+        if address.literal().is_none() && server.is_some_and(|server| !server.contains(['/', '?'])) {
             return Err("a parameter may stand in the path or the query, but cannot choose the server".into());
         }
         Ok(Self { method: method.to_owned(), address })
@@ -52,6 +54,10 @@ impl TryFrom<String> for Target {
 }
 
 impl Target {
+    pub fn only_reads(&self) -> bool {
+        self.method == "GET"
+    }
+
     pub fn has_body(&self) -> bool {
         !["GET", "DELETE"].contains(&self.method.as_str())
     }
@@ -109,9 +115,9 @@ impl Http {
         let mut address = String::new();
         for piece in &self.target.address.0 {
             match piece {
-                Piece::Text(text) => address.push_str(text),
+                Piece::Text(text) => address.push_str(&values.variables.expand(text)?),
                 Piece::Parameter(name) => {
-                    let value = as_text(values.get(name)?);
+                    let value = as_text(&values.get(name)?);
                     // No encoding keeps these from naming another resource.
                     if !address.contains('?') && ["", ".", ".."].contains(&value.as_str()) {
                         return Err(format!("`{{{name}}}` is {value:?}, which cannot be part of a path"));

@@ -5,6 +5,9 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::returned::pick;
+use crate::variables::Variables;
+
 #[derive(Clone, Deserialize)]
 #[serde(from = "String")]
 pub(crate) struct Template(pub Vec<Piece>);
@@ -31,7 +34,7 @@ fn parameter_at(text: &str) -> Option<(&str, &str)> {
 }
 
 impl From<String> for Template {
-    /// `{{name}}` stands for `{name}` itself, and `${NAME}` is a variable that was not set.
+    /// `{{name}}` stands for `{name}` itself, and `${NAME}` stays in the text until that is filled in.
     fn from(source: String) -> Self {
         let (mut pieces, mut text, mut rest) = (Vec::new(), String::new(), source.as_str());
         while let Some(at) = rest.find('{') {
@@ -71,8 +74,8 @@ impl Template {
 
     pub fn fill(&self, values: &Values) -> Result<String, String> {
         let piece = |piece: &Piece| match piece {
-            Piece::Text(text) => Ok(text.clone()),
-            Piece::Parameter(name) => values.get(name).map(as_text),
+            Piece::Text(text) => values.variables.expand(text),
+            Piece::Parameter(name) => values.get(name).map(|value| as_text(&value)),
         };
         self.0.iter().map(piece).collect()
     }
@@ -89,17 +92,19 @@ pub(crate) struct Values {
     pub arguments: Map<String, Value>,
     /// `sayso`, and for a teardown `result`.
     pub given: Map<String, Value>,
+    pub variables: Variables,
 }
 
 impl Values {
-    pub fn get(&self, path: &str) -> Result<&Value, String> {
-        let mut names = path.split('.');
-        let root = names.next().and_then(|name| self.given.get(name).or(self.arguments.get(name)));
-        let found = names.fold(root, |value, name| match value? {
-            Value::Array(items) => items.get(name.parse::<usize>().ok()?.checked_sub(1)?),
-            other => other.get(name),
-        });
-        found.ok_or_else(|| format!("there is no value for `{{{path}}}`"))
+    /// Sets a field of `sayso`.
+    pub fn give(&mut self, name: &str, value: Value) {
+        self.given.entry("sayso").or_insert_with(|| Map::new().into())[name] = value;
+    }
+
+    pub fn get(&self, path: &str) -> Result<Value, String> {
+        let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+        let root = self.given.get(name).or(self.arguments.get(name)).ok_or("it was not given".to_owned());
+        root.and_then(|root| pick(root, rest)).map_err(|fault| format!("there is no value for `{{{path}}}`: {fault}"))
     }
 
     /// Fills in each string of `json`. One that is a single parameter takes its value's own type.
@@ -107,7 +112,7 @@ impl Values {
         Ok(match json {
             Value::String(text) => match Template::from(text.clone()) {
                 Template(pieces) if matches!(pieces[..], [Piece::Parameter(_)]) => {
-                    self.get(&text[1..text.len() - 1])?.clone()
+                    self.get(&text[1..text.len() - 1])?
                 }
                 template => template.fill(self)?.into(),
             },
@@ -137,10 +142,11 @@ mod tests {
     use super::*;
 
     fn values() -> Values {
-        let Value::Object(arguments) = json!({ "name": "{count}\"", "count": 2, "rows": [{ "id": 7 }] }) else {
+        let Value::Object(arguments) = json!({ "name": "{count}${HOME}\"", "count": 2, "rows": [{ "id": 7 }] }) else {
             panic!()
         };
-        Values { arguments, ..Values::default() }
+        let variables = Variables::new([("HOME".into(), sayso_core::secret::Secret::new("/{count}"))].into());
+        Values { arguments, variables, ..Values::default() }
     }
 
     #[test]
@@ -148,14 +154,15 @@ mod tests {
         let fill = |text: &str| Template::from(text.to_owned()).fill(&values());
         assert_eq!(
             fill("{name} {{name}} ${HOME} {} {\"a\": {count}} {rows.1.id}").unwrap(),
-            "{count}\" {name} ${HOME} {} {\"a\": 2} 7"
+            "{count}${HOME}\" {name} /{count} {} {\"a\": 2} 7"
         );
-        assert_eq!(fill("{rows.0.id}").unwrap_err(), "there is no value for `{rows.0.id}`");
+        assert!(fill("${NONE}").unwrap_err().contains("NONE is not set"));
+        assert_eq!(fill("{rows.0.id}").unwrap_err(), "there is no value for `{rows.0.id}`: items are counted from 1");
     }
 
     #[test]
     fn a_json_string_that_is_one_parameter_takes_its_type() {
         let filled = values().fill_json(&json!({ "a": ["{count}", "x{count}", "{name}"], "b": "{rows}", "c": true }));
-        assert_eq!(filled.unwrap(), json!({ "a": [2, "x2", "{count}\""], "b": [{ "id": 7 }], "c": true }));
+        assert_eq!(filled.unwrap(), json!({ "a": [2, "x2", "{count}${HOME}\""], "b": [{ "id": 7 }], "c": true }));
     }
 }

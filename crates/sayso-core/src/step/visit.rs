@@ -26,6 +26,13 @@ impl Step {
         roots.into_iter().flat_map(Part::all).collect()
     }
 
+    pub fn uses_clipboard(&self) -> bool {
+        let uses = |part: &Part| {
+            matches!(part, Part::Value(Value::Clipboard) | Part::Action(Action::SetClipboard(_) | Action::Paste(_)))
+        };
+        self.parts().iter().any(uses)
+    }
+
     /// The values that are typed, or given to a fixture. Only these may be secrets.
     pub fn entered(&self) -> Vec<&Value> {
         match self {

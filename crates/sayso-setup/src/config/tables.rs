@@ -1,7 +1,6 @@
 //! Fixtures and hooks as they are written, and the rules by which they become calls.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -26,7 +25,7 @@ macro_rules! table {
         pub(crate) struct $name {
             command: Option<Line>,
             env: BTreeMap<String, Template>,
-            cwd: Option<PathBuf>,
+            cwd: Option<String>,
             http: Option<Target>,
             query: BTreeMap<String, Template>,
             headers: BTreeMap<String, Template>,
@@ -74,7 +73,7 @@ table!(FixtureTable {
     result: Option<String>,
     secret: Secrecy,
     poll: Option<Time>,
-    read_only: bool,
+    read_only: Option<bool>,
     lock: Locks
 });
 
@@ -136,7 +135,9 @@ impl TryFrom<FixtureTable> for Fixture {
         }
         let FixtureTable { cookies, result, secret: Secrecy(secret), lock: Locks(locks), .. } = table;
         let poll = table.poll.map(|time| time.0);
-        Ok(Self { call, teardown, cookies, result, secret, poll, read_only: table.read_only || poll.is_some(), locks })
+        let is_get = matches!(&call.means, Means::Http(http) if http.target.only_reads());
+        let read_only = table.read_only.unwrap_or(is_get || poll.is_some());
+        Ok(Self { call, teardown, cookies, result, secret, poll, read_only, locks })
     }
 }
 

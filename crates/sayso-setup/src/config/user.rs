@@ -1,7 +1,5 @@
 //! A named [`User`], and the way in which they come to be signed in.
 
-use std::path::PathBuf;
-
 use sayso_core::secret::Secret;
 use sayso_core::step::{self, Check, Step};
 use serde::Deserialize;
@@ -9,23 +7,24 @@ use serde::Deserialize;
 use super::tables::Locks;
 use crate::totp::Totp;
 
+/// Its texts may still name variables.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "UserTable")]
 pub struct User {
-    pub username: Option<String>,
-    pub password: Option<Secret>,
+    pub(crate) username: Option<String>,
+    pub(crate) password: Option<Secret>,
     /// The key for one-time codes.
-    pub totp: Option<Secret>,
+    pub(crate) totp: Option<Secret>,
     /// The address of the sign-in form, if the app's first page does not lead to it.
-    pub sign_in: Option<String>,
+    pub(crate) sign_in: Option<String>,
     /// Where the user's scenarios start.
-    pub home: Option<String>,
+    pub(crate) home: Option<String>,
     /// What holds at home only while the user is signed in.
     pub signed_in: Option<Check>,
     /// Scenarios share one sign-in.
     pub reuse: bool,
     pub(crate) way: Way,
-    pub(crate) storage_state: Option<PathBuf>,
+    pub(crate) storage_state: Option<String>,
     pub(crate) aliases: Vec<String>,
     pub(crate) locks: Vec<String>,
 }
@@ -50,7 +49,7 @@ struct UserTable {
     signed_in: Option<Sign>,
     reuse: Option<bool>,
     fixture: Option<String>,
-    storage_state: Option<PathBuf>,
+    storage_state: Option<String>,
     aliases: Vec<String>,
     lock: Locks,
 }
