@@ -12,6 +12,7 @@ mod fallback;
 mod find;
 mod generated;
 mod glance;
+mod highlight;
 mod kinds;
 mod label;
 mod lexicon;

@@ -198,6 +198,7 @@ impl<D: Driver> Stage<'_, D> {
 
     /// Sends input that has no target.
     pub async fn send(&mut self, input: Input) -> Result<(), Stop> {
+        self.record_input(None).await;
         match self.driver.send(&input).await? {
             Delivery::Done => self.settle().await,
             Delivery::Impossible(reason) | Delivery::Covered(reason) => Err(Stop::unsure(reason)),
@@ -237,9 +238,12 @@ impl<D: Driver> Stage<'_, D> {
         finder: Finder<'_>,
         input: &dyn Fn(&Target) -> Input,
     ) -> Result<Target, Stop> {
-        let started = Instant::now();
+        let (started, mut is_recorded) = (Instant::now(), false);
         loop {
             let target = self.find(set, finder).await?;
+            if !std::mem::replace(&mut is_recorded, true) {
+                self.record_input(Some(target.handle)).await;
+            }
             let input = input(&target);
             let leads_away = |address: &&String| address.starts_with("http") && !self.settings.allows(address);
             if let (Input::Click(_) | Input::DoubleClick(_), Some(address)) =

@@ -63,6 +63,7 @@ pub(crate) fn redact(outcome: &mut ScenarioOutcome, secrets: &[Secret], masked: 
         from_spec.extend(cause.step.iter_mut().chain([&mut cause.sentence]));
     }
     from_spec.extend(outcome.example.iter_mut().map(|(_, value)| value).chain([&mut outcome.feature]));
+    from_page.extend(outcome.recording.iter_mut().map(|frame| &mut frame.url));
     for sentence in &mut outcome.sentences {
         from_spec.push(&mut sentence.text);
         from_spec.extend(sentence.table.iter_mut().flatten().chain(&mut sentence.block));
@@ -71,6 +72,10 @@ pub(crate) fn redact(outcome: &mut ScenarioOutcome, secrets: &[Secret], masked: 
             from_page.extend(
                 step.expected.iter_mut().chain(&mut step.observed).chain(&mut step.expansion).chain(&mut step.remarks),
             );
+            from_page.extend(
+                step.requests.iter_mut().flat_map(|request| request.error.iter_mut().chain([&mut request.url])),
+            );
+            from_page.extend(step.console.iter_mut().map(|error| &mut error.message));
             from_page.extend(step.incidents.iter_mut().map(|incident| match incident {
                 Incident::Exception { message } => message,
                 Incident::ServerError { url, .. } | Incident::NoAnswer { url, .. } => url,

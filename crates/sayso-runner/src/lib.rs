@@ -7,8 +7,10 @@ mod checks;
 mod commands;
 mod conclusion;
 mod evidence;
+mod interrupt;
 mod question;
 mod recipes;
+mod recording;
 mod scenario;
 mod search;
 mod settings;
@@ -18,7 +20,9 @@ mod trial;
 
 use std::time::Instant;
 
+pub use interrupt::Interrupt;
 pub use question::Question;
+pub use recording::Recording;
 use sayso_core::driver::Sessions;
 use sayso_core::outcome::{Event, ScenarioOutcome};
 use sayso_core::run::{About, Run};
@@ -26,7 +30,7 @@ use sayso_core::script::Script;
 pub use scenario::{Place, Site};
 pub use settings::Settings;
 pub use stop::Grounds;
-pub use trial::Trial;
+pub use trial::{Trial, unstarted};
 
 /// Runs each script in a fresh session, one after another.
 pub async fn run(sessions: &mut impl Sessions, scripts: &[Script], settings: &Settings, emit: &mut dyn FnMut(Event)) {
@@ -42,7 +46,8 @@ pub async fn run(sessions: &mut impl Sessions, scripts: &[Script], settings: &Se
     emit(Event::RunFinished(Box::new(Run::new(About::default(), outcomes, milliseconds_since(started), None))));
 }
 
-async fn run_one(
+/// Runs a script in a fresh session.
+pub async fn run_one(
     sessions: &mut impl Sessions,
     script: Script,
     settings: &Settings,

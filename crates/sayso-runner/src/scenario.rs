@@ -108,6 +108,12 @@ impl Run {
         }
     }
 
+    /// The step in hand, once the first has begun.
+    pub fn site(&self) -> Site {
+        let next = places(&self.script.readings).map(|(place, _)| place).find(|place| *place >= self.next);
+        next.filter(|_| self.announced > 0).map_or(Site::Scenario, Site::Step)
+    }
+
     fn step(&self, (sentence, step): Place) -> &Step {
         &self.script.readings[sentence].steps[step].step
     }
@@ -236,6 +242,7 @@ impl Run {
     }
 
     async fn act<D: Driver>(&mut self, stage: &mut Stage<'_, D>, step: &Step, place: Place) -> Result<(), Stop> {
+        let at_ms = stage.begin_step();
         let done = match step {
             Step::Act(action) => stage.act(action).await,
             Step::If { action, .. } if stage.decide(step)? => stage.act(action).await,
@@ -248,6 +255,7 @@ impl Run {
         let outcome = self.outcome(place);
         outcome.status = Status::Pass;
         stage.notes.move_to(outcome);
+        stage.record_action(at_ms, outcome);
         done
     }
 
@@ -260,7 +268,15 @@ impl Run {
         let script = Rc::clone(&self.script);
         let steps: Vec<&Step> =
             places.iter().map(|(sentence, step)| &script.readings[*sentence].steps[*step].step).collect();
+        let at_ms = stage.begin_step();
         let (readings, stop) = stage.read(&steps, time).await;
+        let duration_ms = stage.recorder.elapsed_ms() - at_ms;
+        let has_page = stop.as_ref().is_none_or(|stop| stop.0.has_page);
+        let frames = if has_page { stage.record_checks(&steps[..readings.len()]).await } else { Vec::new() };
+        for (place, frame) in places.iter().zip(frames) {
+            let outcome = self.outcome(*place);
+            (outcome.after, outcome.at_ms, outcome.duration_ms) = (frame, Some(at_ms), Some(duration_ms));
+        }
         let reached = places[readings.len().saturating_sub(1)];
         for (place, reading) in places.iter().zip(readings) {
             let outcome = self.outcome(*place);
@@ -274,6 +290,7 @@ impl Run {
         }
         // What goes wrong while a check waits was set off by the action before it.
         stage.notes.move_incidents_to(self.outcome(self.last_action.unwrap_or(reached)));
+        stage.record_log(self.outcome(self.last_action.unwrap_or(reached)));
         stage.notes.move_to(self.outcome(reached));
         if stop.is_none() && steps.iter().any(|step| matches!(step, Step::Expect { .. })) {
             stage.guess = None;

@@ -1,10 +1,14 @@
 //! What a run is told: where the app is, where else the browser may go, and how long to wait.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use sayso_core::secret::Secret;
+use sayso_setup::Setup;
 use url::Url;
+
+use crate::{Interrupt, Recording};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -14,6 +18,17 @@ pub struct Settings {
     pub allowed_origins: Vec<Url>,
     /// The folder for screenshots; none are taken without one.
     pub screenshots: Option<PathBuf>,
+    /// With one, the page is pictured at each step, and its requests and console errors are kept.
+    pub recording: Option<Recording>,
+    /// How long a scenario's steps may take in all.
+    pub timeout: Option<Duration>,
+    pub interrupt: Interrupt,
+    /// The project's fixtures, hooks and users.
+    pub setup: Arc<Setup>,
+    /// The number of the worker that runs the scenario, from 0.
+    pub worker: usize,
+    /// What the page takes for now, where that is not this machine's time in this machine's zone.
+    pub now: Option<jiff::Zoned>,
     /// How long a settled page is given to come right before it is blamed.
     pub grace: Duration,
     /// How long a page may take to settle, and how long `wait until` waits.
@@ -25,23 +40,29 @@ pub struct Settings {
     pub secrets: Vec<Secret>,
 }
 
-/// Days since 1970, where this machine is. The browser runs in the same time zone.
-pub(crate) fn today() -> i64 {
-    let now = jiff::Zoned::now();
-    (now.timestamp().as_second() + i64::from(now.offset().seconds())).div_euclid(86_400)
-}
-
 impl Settings {
     pub fn new(url: Url) -> Self {
         Self {
             url,
             allowed_origins: Vec::new(),
             screenshots: None,
+            recording: None,
+            timeout: None,
+            interrupt: Interrupt::default(),
+            setup: Arc::default(),
+            worker: 0,
+            now: None,
             grace: Duration::from_secs(2),
             patience: Duration::from_secs(20),
             seed: jiff::Timestamp::now().as_millisecond().unsigned_abs() % 1_000_000_000,
             secrets: Vec::new(),
         }
+    }
+
+    /// Days since 1970, where the page is.
+    pub(crate) fn today(&self) -> i64 {
+        let now = self.now.clone().unwrap_or_else(jiff::Zoned::now);
+        (now.timestamp().as_second() + i64::from(now.offset().seconds())).div_euclid(86_400)
     }
 
     /// An allowed `http` origin also allows the `https` one that it may redirect to.

@@ -12,6 +12,7 @@ use sayso_core::snapshot::{Handle, Snapshot};
 use sayso_core::step::{Kind, Name, Part, Set};
 use sayso_oracle::{Memory, Oracle, View};
 
+use crate::recording::Recorder;
 use crate::settings::Settings;
 use crate::stop::Stop;
 
@@ -47,6 +48,7 @@ pub(crate) struct Stage<'a, D> {
     /// A check is coming that asks what appeared, so the page is watched while it settles.
     pub watchful: bool,
     pub notes: Notes,
+    pub recorder: Recorder,
     selectors: Vec<String>,
     spins_anyway: bool,
 }
@@ -88,7 +90,7 @@ impl<'a, D: Driver> Stage<'a, D> {
             _ => None,
         };
         let mut memory = Memory::new(&sentences.join("\n"));
-        (memory.seed, memory.today) = (settings.seed, crate::settings::today());
+        (memory.seed, memory.today) = (settings.seed, settings.today());
         Self {
             driver,
             settings,
@@ -106,6 +108,7 @@ impl<'a, D: Driver> Stage<'a, D> {
             is_refused: false,
             watchful: false,
             notes: Notes::default(),
+            recorder: Recorder::new(),
             selectors: parts.filter_map(selector).collect(),
             spins_anyway: false,
         }

@@ -1,7 +1,7 @@
 //! One scenario in one session. A [`Trial`] stops where the scenario cannot go on, and can then be given more steps.
 
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use sayso_core::driver::{Driver, Sessions};
 use sayso_core::outcome::{Event, ScenarioOutcome, StepOutcome, Verdict};
@@ -15,6 +15,9 @@ use crate::stage::Stage;
 use crate::stop::{Grounds, Stop};
 use crate::{conclusion, evidence};
 
+/// A page that hangs must not hold up the report.
+const EVIDENCE_PATIENCE: Duration = Duration::from_secs(15);
+
 pub struct Trial<'a, D> {
     run: Run,
     stage: Stage<'a, D>,
@@ -22,6 +25,8 @@ pub struct Trial<'a, D> {
     halt: Option<Halt>,
     is_held: bool,
     started: Instant,
+    /// The time that its steps have taken, which leaves out a model's or an agent's.
+    spent: Duration,
 }
 
 impl<'a, D: Driver> Trial<'a, D> {
@@ -32,13 +37,14 @@ impl<'a, D: Driver> Trial<'a, D> {
         settings: &'a Settings,
     ) -> Result<Self, Box<ScenarioOutcome>> {
         let (run, started) = (Run::new(script), Instant::now());
-        match sessions.open().await {
+        let opened = settings.interrupt.unless_raised(sessions.open()).await;
+        match opened.map_err(Stop::unsure).and_then(|opened| Ok(opened?)) {
             Ok(driver) => {
                 let stage = Stage::new(driver, &run.script, settings);
-                Ok(Self { run, stage, halt: Some(not_run()), is_held: false, started })
+                Ok(Self { run, stage, halt: Some(not_run()), is_held: false, started, spent: Duration::ZERO })
             }
-            Err(breakdown) => {
-                let outcome = conclusion::outcome(&run, Some((Site::Scenario, breakdown.into())));
+            Err(stop) => {
+                let outcome = without_session(&run, stop, settings);
                 Err(Box::new(ScenarioOutcome { duration_ms: crate::milliseconds_since(started), ..outcome }))
             }
         }
@@ -52,7 +58,15 @@ impl<'a, D: Driver> Trial<'a, D> {
     /// Carries out the steps that have not been, up to the first that does not pass or the first open sentence.
     pub async fn proceed(&mut self, emit: &mut dyn FnMut(Event)) {
         self.hold(false).await;
-        let halt = self.run.proceed(&mut self.stage, emit).await.err();
+        let (settings, began) = (self.stage.settings, Instant::now());
+        let left = settings.timeout.map_or(Duration::MAX, |timeout| timeout.saturating_sub(self.spent));
+        let steps = tokio::time::timeout(left, self.run.proceed(&mut self.stage, emit));
+        let halt = match settings.interrupt.unless_raised(steps).await {
+            Ok(Ok(done)) => done.err(),
+            Ok(Err(_)) => Some((self.run.site(), timed_out(settings.timeout.unwrap_or_default()))),
+            Err(reason) => Some((self.run.site(), Stop::unsure(reason).without_page())),
+        };
+        self.spent += began.elapsed();
         self.halt = halt.map(|(site, stop)| (site, self.stage.attribute(stop)));
         self.hold(self.run.is_attended && self.halt.is_some()).await;
     }
@@ -123,10 +137,16 @@ impl<'a, D: Driver> Trial<'a, D> {
     /// The verdict as things stand, with its evidence.
     pub async fn outcome(&mut self) -> ScenarioOutcome {
         let mut outcome = conclusion::outcome(&self.run, self.halt.clone());
-        if let Some(cause) = outcome.cause.as_mut().filter(|_| self.halt().is_some_and(|(_, why)| why.has_page)) {
-            cause.outline = (outcome.verdict == Verdict::Inconclusive).then(|| sayso_oracle::outline(&self.stage.view));
-            cause.screenshot = evidence::screenshot(&mut self.stage, &self.run.script, cause.line).await;
-        }
+        let has_page = self.halt().is_none_or(|(_, why)| why.has_page);
+        let gathering = async {
+            if let Some(cause) = outcome.cause.as_mut().filter(|_| has_page) {
+                cause.outline =
+                    (outcome.verdict == Verdict::Inconclusive).then(|| sayso_oracle::outline(&self.stage.view));
+                cause.screenshot = evidence::screenshot(&mut self.stage, &self.run.script, cause.line).await;
+            }
+        };
+        let is_answering = tokio::time::timeout(EVIDENCE_PATIENCE, gathering).await.is_ok();
+        self.stage.finish_recording(&mut outcome, has_page && is_answering).await;
         outcome.duration_ms = crate::milliseconds_since(self.started);
         evidence::redact(&mut outcome, &self.stage.secrets, self.run.script.secrets.len());
         outcome
@@ -137,6 +157,22 @@ impl<'a, D: Driver> Trial<'a, D> {
     }
 }
 
+/// The outcome of a scenario that is not started, for a reason.
+pub fn unstarted(script: Script, settings: &Settings, reason: &str) -> ScenarioOutcome {
+    ScenarioOutcome { not_run: true, ..without_session(&Run::new(script), Stop::unsure(reason), settings) }
+}
+
+fn without_session(run: &Run, stop: Stop, settings: &Settings) -> ScenarioOutcome {
+    let mut outcome = conclusion::outcome(run, Some((Site::Scenario, stop)));
+    evidence::redact(&mut outcome, &evidence::secrets(&run.script, settings), run.script.secrets.len());
+    outcome
+}
+
 fn not_run() -> Halt {
     (Site::Scenario, Stop::unsure("the scenario was not run to its end"))
+}
+
+fn timed_out(timeout: Duration) -> Stop {
+    Stop::unsure(format!("the scenario did not end within {} s", timeout.as_secs_f64()))
+        .with_help("if it needs longer, raise `--timeout`")
 }
