@@ -14,4 +14,5 @@ pub mod secret;
 pub mod snapshot;
 pub mod step;
 pub mod storage;
+pub mod time;
 pub mod words;

@@ -125,6 +125,13 @@ pub fn number_word(token: &str) -> Option<u32> {
     }
 }
 
+/// The one of `known` that `name` is most likely a slip for, if any is near enough.
+pub fn nearest<T: AsRef<str>>(name: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
+    let (name, longest) = (name.to_lowercase(), name.chars().count().div_ceil(3));
+    let distances = known.into_iter().map(|one| (strsim::osa_distance(&name, &one.as_ref().to_lowercase()), one));
+    distances.filter(|(distance, _)| *distance <= longest).min_by_key(|(distance, _)| *distance).map(|(_, one)| one)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -100,14 +100,14 @@ impl<S: Sessions> Desk<S> {
             }
             None => None,
         };
-        let opening = Opening { case, takes_over: reset.take_over, glossary: self.options.glossary.clone() };
+        let opening = Opening { case, takes_over: reset.take_over, flags: self.options.flags.clone() };
         Ok((opening, self.options.settings(reset.url.as_deref())?))
     }
 
     async fn run(&mut self, arguments: Run, caller: &mut Caller) -> Result<CallToolResult, ToolError> {
         let specs = self.options.load(&arguments.paths)?;
         let settings = self.options.settings(arguments.url.as_deref())?;
-        run::run(&mut self.sessions, &specs, &settings, self.options.glossary.as_deref(), caller).await.map(success)
+        run::run(&mut self.sessions, &specs, &settings, &self.options.flags, caller).await.map(success)
     }
 
     /// A session that was cut off in mid-step is in no known state, and is ended with what it has kept.

@@ -1,12 +1,11 @@
 //! Tells an agent of a case that did not pass: what to fix, and how to get there again.
 
-use std::path::Path;
-
 use sayso_core::driver::Driver;
 use sayso_core::outcome::{ScenarioOutcome, Status, StepOutcome, Verdict};
 use sayso_core::step::Step;
 use sayso_oracle::Truth;
 use sayso_runner::{Settings, Site, Trial};
+use sayso_suite::Reproduction;
 
 use crate::results::{Finding, Fix};
 use crate::veil::{Safe, Veil};
@@ -99,49 +98,8 @@ pub(crate) fn of(outcome: &ScenarioOutcome, fault: Fault, command: Option<Safe>,
     })
 }
 
-/// The command that runs the case's spec as it was just run.
-pub(crate) fn command(outcome: &ScenarioOutcome, settings: &Settings, glossary: Option<&Path>, veil: &Veil) -> Safe {
-    // The path must not be taken for a flag.
-    let file = if outcome.file.starts_with('-') { format!("./{}", outcome.file) } else { outcome.file.clone() };
-    let mut url = settings.url.clone();
-    if url.password().is_some() {
-        let _ = url.set_password(Some("PASSWORD"));
-    }
-    let mut words = vec!["sayso".into(), "run".into(), file, "--frozen".into(), format!("--url={url}")];
-    let origins = settings.allowed_origins.iter().map(|allowed| allowed.origin().ascii_serialization());
-    words.extend(origins.map(|origin| format!("--allow-origin={origin}")));
-    words.extend(glossary.map(|path| format!("--glossary={}", path.display())));
-    // A seed that nothing used would do harm later: a "unique" name is taken the second time.
-    let seed = format!("--seed {}", settings.seed);
-    if steps(outcome).flat_map(|step| &step.remarks).any(|remark| remark.contains(&seed)) {
-        words.push(format!("--seed={}", settings.seed));
-    }
-    // Secrets go before the quoting, which would change their spelling and must cover the stars in their place.
-    let words: Vec<String> = words.iter().map(|word| quoted(&veil.of_path(word).to_string())).collect();
-    veil.of_path(&words.join(" "))
-}
-
-fn quoted(word: &str) -> String {
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_./:=".contains(letter);
-    if word.chars().all(is_plain) && !word.is_empty() && !word.starts_with('=') {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_shell_reads_a_quoted_word_back_as_it_was() {
-        for word in
-            ["specs/a.md", "", "Ida's list.md", "$(echo 1) `echo 2`; *", "a\\'\n\"b", "--url=http://a.test/?b&c"]
-        {
-            let script = format!("printf %s. {}", quoted(word));
-            let printed = std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stdout;
-            assert_eq!(String::from_utf8(printed).unwrap(), format!("{word}."));
-        }
-    }
+/// The command that runs the case as it was just run.
+pub(crate) fn command(outcome: &ScenarioOutcome, settings: &Settings, flags: &Reproduction, veil: &Veil) -> Safe {
+    let flags = flags.clone().url(Some(&settings.url)).origins(&settings.allowed_origins);
+    veil.of_path(&flags.command(outcome, settings.seed, |word| veil.of_path(word).to_string()))
 }

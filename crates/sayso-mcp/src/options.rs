@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use sayso_core::secret::Secret;
 use sayso_runner::Settings;
-use sayso_suite::{Spec, bad_file};
+use sayso_suite::{Reproduction, Spec, bad_file};
 use url::Url;
 
 use crate::error::ToolError;
@@ -16,6 +16,8 @@ pub struct Options {
     pub allowed_origins: Vec<Url>,
     pub glossary: Option<PathBuf>,
     pub screenshots: Option<PathBuf>,
+    /// What a command needs to run a case as the server does, but for the addresses.
+    pub flags: Reproduction,
     /// What no result may show. The passwords of specs join these as the specs are read.
     pub secrets: Vec<Secret>,
 }

@@ -1,12 +1,10 @@
 //! The tool `run`: every case of some specs, with no model.
 
-use std::path::Path;
-
 use sayso_core::driver::Sessions;
 use sayso_core::outcome::Verdict;
 use sayso_core::script::Script;
 use sayso_runner::{Settings, Trial};
-use sayso_suite::Spec;
+use sayso_suite::{Reproduction, Spec};
 
 use crate::error::ToolError;
 use crate::finding::{self, Fault};
@@ -21,7 +19,7 @@ pub(crate) async fn run(
     sessions: &mut impl Sessions,
     specs: &[Spec],
     settings: &Settings,
-    glossary: Option<&Path>,
+    flags: &Reproduction,
     caller: &mut Caller,
 ) -> Result<Report, ToolError> {
     let scripts: Vec<Script> = specs.iter().flat_map(Spec::scripts).collect();
@@ -48,7 +46,7 @@ pub(crate) async fn run(
             Verdict::Fail => summary.failed += 1,
             Verdict::Inconclusive => summary.inconclusive += 1,
         }
-        let command = finding::command(&outcome, settings, glossary, &veil);
+        let command = finding::command(&outcome, settings, flags, &veil);
         findings.extend(finding::of(&outcome, fault, Some(command), &veil));
         verdicts.push(outcome.verdict);
         caller.report_progress(verdicts.len(), total);

@@ -13,6 +13,7 @@ use sayso_core::scenario::{self, Argument, Role, Scenario};
 use sayso_core::script::Reading;
 use sayso_core::step::Step;
 use sayso_runner::{Settings, Site};
+use sayso_suite::Reproduction;
 
 use crate::arguments::Proposal;
 use crate::attempt::{Attempt, Move, goes_on};
@@ -31,7 +32,7 @@ const MAX_STEPS: usize = 50;
 pub(crate) struct Opening {
     pub case: Option<Case>,
     pub takes_over: bool,
-    pub glossary: Option<PathBuf>,
+    pub flags: Reproduction,
 }
 
 pub(crate) struct Session<'a, D> {
@@ -221,8 +222,7 @@ impl<'a, D: Driver> Session<'a, D> {
             fault => fault,
         };
         let is_repeatable = !self.attempt.as_ref().is_some_and(|attempt| attempt.is_unrepeatable);
-        let command =
-            is_repeatable.then(|| finding::command(&outcome, self.settings, self.opening.glossary.as_deref(), &veil));
+        let command = is_repeatable.then(|| finding::command(&outcome, self.settings, &self.opening.flags, &veil));
         Ok(State { verdict: Some(outcome.verdict), finding: finding::of(&outcome, fault, command, &veil), ..state })
     }
 

@@ -10,7 +10,7 @@ use sayso_compile::Glossary;
 
 use crate::spec::{Loaded, bad_file, parse_file};
 
-const FILE_NAME: &str = "sayso.glossary";
+pub const FILE_NAME: &str = "sayso.glossary";
 
 /// Reads each glossary once.
 pub struct Glossaries {

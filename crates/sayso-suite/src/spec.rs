@@ -69,21 +69,34 @@ fn read_plan(path: &Path) -> Loaded<(Plan, Option<Vec<u8>>)> {
     }
 }
 
-/// Reads the content of a plan or glossary, which `kind` names.
-pub fn parse_file<T>(path: &Path, kind: &str, bytes: &[u8], parse: fn(&str) -> Result<T, SyntaxError>) -> Loaded<T> {
-    let text = str::from_utf8(bytes).map_err(|error| {
+/// The content of a file of the kind that `kind` names.
+pub fn text_of<'a>(path: &Path, kind: &str, bytes: &'a [u8]) -> Loaded<&'a str> {
+    str::from_utf8(bytes).map_err(|error| {
         let line = bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count();
         bad_file(path, u32::try_from(line).ok(), format!("the {kind} is not UTF-8 text; save it as UTF-8"))
-    })?;
+    })
+}
+
+/// Reads the content of a plan or glossary, which `kind` names.
+pub fn parse_file<T>(
+    path: &Path,
+    kind: &str,
+    bytes: &[u8],
+    parse: impl FnOnce(&str) -> Result<T, SyntaxError>,
+) -> Loaded<T> {
+    let text = text_of(path, kind, bytes)?;
     parse(text).map_err(|error| {
         Box::new(BadInput { source: error.source, ..*bad_file(path, Some(error.line), error.message) })
     })
 }
 
 impl Spec {
+    pub fn script(&self, scenario: usize) -> Script {
+        sayso_compile::compile(&self.path.to_string_lossy(), &self.scenarios[scenario], &self.plan, &self.glossary)
+    }
+
     pub fn scripts(&self) -> impl Iterator<Item = Script> {
-        let file = self.path.display().to_string();
-        self.scenarios.iter().map(move |scenario| sayso_compile::compile(&file, scenario, &self.plan, &self.glossary))
+        (0..self.scenarios.len()).map(|scenario| self.script(scenario))
     }
 
     pub fn draft(&self, scenario: usize) -> Draft {

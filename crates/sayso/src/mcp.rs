@@ -11,7 +11,9 @@ use crate::run::SCREENSHOTS;
 
 pub async fn command(McpArgs { url, allowed_origins, glossary }: McpArgs) -> ExitCode {
     let (screenshots, secrets) = (Some(SCREENSHOTS.into()), secrets_of_environment());
-    let options = Options { url, allowed_origins, glossary, screenshots, secrets };
+    let flags =
+        sayso_suite::Reproduction::default().flag("glossary", glossary.as_deref().map(std::path::Path::display));
+    let options = Options { url, allowed_origins, glossary, screenshots, flags, secrets };
     crate::interruptible(async {
         match sayso_mcp::serve(options, Browser::new(sayso_launch::locate())).await {
             Ok(()) => ExitCode::Success,
