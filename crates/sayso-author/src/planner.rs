@@ -33,7 +33,8 @@ pub async fn run(
         Err(outcome) => return (*outcome, None),
     };
     let talk = Talk { client };
-    let worked = work(&talk, &mut bench).await;
+    let worked = settings.interrupt.unless_raised(work(&talk, &mut bench)).await;
+    let worked = worked.unwrap_or_else(|reason| Err(GiveUp(reason.into())));
     if let Err(GiveUp(reason)) = &worked {
         let help = "run it again, reword the sentence, or write its steps in the plan";
         bench.trial.give_up(&bench.conceal(reason), help);

@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::outcome::{ModelUse, ScenarioOutcome, Verdict};
+use crate::script::Script;
 
 /// Changes only when a field is renamed or removed.
 pub const VERSION: u32 = 1;
@@ -86,6 +87,12 @@ pub struct Unselected {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+}
+
+impl From<Script> for Unselected {
+    fn from(Script { file, line, name, id, .. }: Script) -> Self {
+        Self { file, line, name, id }
+    }
 }
 
 /// How many scenarios have each verdict. The first three numbers add up to all of them.

@@ -1,21 +1,23 @@
 //! What the person who started the server decided. No call can widen these [`Options`].
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use sayso_core::secret::Secret;
+use sayso_core::catalogue::Catalogue;
+use sayso_core::secret::{Secret, deduplicate};
 use sayso_runner::Settings;
 use sayso_suite::{Reproduction, Spec, bad_file};
 use url::Url;
 
 use crate::error::ToolError;
 
-#[derive(Default)]
 pub struct Options {
     /// Where scenarios start. With one, a call may name only its origin or an allowed one.
     pub url: Option<Url>,
-    pub allowed_origins: Vec<Url>,
+    /// The project's settings for scenarios that start at an address.
+    pub settings: Box<dyn Fn(Url) -> Settings>,
     pub glossary: Option<PathBuf>,
-    pub screenshots: Option<PathBuf>,
+    pub catalogue: Arc<Catalogue>,
     /// What a command needs to run a case as the server does, but for the addresses.
     pub flags: Reproduction,
     /// What no result may show. The passwords of specs join these as the specs are read.
@@ -32,7 +34,7 @@ impl Options {
         if let Some(path) = paths.iter().find(is_special) {
             return Err(bad_file(path, None, "this is neither a file nor a folder").into());
         }
-        let specs = sayso_suite::load(paths, self.glossary.as_deref())?;
+        let specs = sayso_suite::load(paths, self.glossary.as_deref(), &self.catalogue)?;
         // One case's page may show another's password.
         let passwords = specs.iter().flat_map(Spec::scripts).flat_map(|script| script.secrets);
         self.remember(passwords.filter(|secret| sayso_compile::looks_like_password(secret.expose())));
@@ -41,8 +43,7 @@ impl Options {
 
     pub(crate) fn remember(&mut self, secrets: impl IntoIterator<Item = Secret>) {
         self.secrets.extend(secrets);
-        self.secrets.sort_by(|one, other| one.expose().cmp(other.expose()));
-        self.secrets.dedup_by(|one, other| one.expose() == other.expose());
+        deduplicate(&mut self.secrets);
     }
 
     /// The settings for a call that may give its own address, or a path on the server's.
@@ -55,12 +56,8 @@ impl Options {
             },
             None => self.url.clone().ok_or(ToolError::NoUrl)?,
         };
-        let mut settings = Settings {
-            allowed_origins: self.allowed_origins.clone(),
-            screenshots: self.screenshots.clone(),
-            secrets: self.secrets.clone(),
-            ..Settings::new(self.url.as_ref().unwrap_or(&url).clone())
-        };
+        let mut settings = (self.settings)(self.url.as_ref().unwrap_or(&url).clone());
+        settings.secrets.extend_from_slice(&self.secrets);
         if !settings.allows(url.as_str()) {
             return Err(ToolError::ForeignUrl(url.origin().ascii_serialization()));
         }
@@ -76,13 +73,16 @@ impl Options {
 mod tests {
     use super::*;
 
+    fn options(url: &str) -> Options {
+        let settings =
+            |url| Settings { allowed_origins: vec!["https://pay.test".parse().unwrap()], ..Settings::new(url) };
+        let (glossary, catalogue, flags, secrets) = Default::default();
+        Options { url: url.parse().ok(), settings: Box::new(settings), glossary, catalogue, flags, secrets }
+    }
+
     #[test]
     fn a_call_may_name_only_the_servers_origins() {
-        let options = Options {
-            url: "http://shop.test/start".parse().ok(),
-            allowed_origins: vec!["https://pay.test".parse().unwrap()],
-            ..Options::default()
-        };
+        let options = options("http://shop.test/start");
         let start = |given| options.settings(given).map(|settings| settings.url.to_string());
         assert_eq!(start(None).unwrap(), "http://shop.test/start");
         assert_eq!(start(Some("/basket")).unwrap(), "http://shop.test/basket");
@@ -97,7 +97,7 @@ mod tests {
 
     #[test]
     fn a_server_without_an_address_needs_one_in_the_call() {
-        let options = Options::default();
+        let options = options("");
         assert!(matches!(options.settings(None), Err(ToolError::NoUrl)));
         assert!(matches!(options.settings(Some("/basket")), Err(ToolError::BadUrl(_))));
         assert!(options.settings(Some("http://shop.test/")).is_ok());

@@ -52,6 +52,15 @@ pub fn copy_recordings(run: &Run, from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
+pub(crate) fn clear(folder: &Path) {
+    for path in fs::read_dir(folder.join(FOLDER)).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let (stem, ending) = path.file_name().and_then(|name| name.to_str()?.split_once('.')).unwrap_or_default();
+        if stem.len() == 16 && stem.bytes().all(|byte| byte.is_ascii_hexdigit()) && ["jpg", "png"].contains(&ending) {
+            let _ = fs::remove_file(&path);
+        }
+    }
+}
+
 fn is_frame_name(image: &str) -> bool {
     let stem = image.strip_prefix(FOLDER).and_then(|rest| rest.strip_prefix('/')?.strip_suffix(".jpg"));
     stem.is_some_and(|stem| stem.bytes().all(|byte| byte.is_ascii_alphanumeric()))

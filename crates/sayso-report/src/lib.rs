@@ -39,7 +39,7 @@ pub use crate::load::{find, folder_of, load};
 pub use crate::merge::merge;
 pub use crate::progress::Progress;
 pub use crate::review::{ReviewStyle, write_review_json};
-pub use crate::save::{save, save_beside};
+pub use crate::save::{clear, save, save_beside};
 pub use crate::terminal::Terminal;
 
 /// One form of output. It is given every event of a run, in order.

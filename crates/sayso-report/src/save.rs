@@ -21,6 +21,14 @@ pub fn save_beside(run: &Run, formats: &[Format], folder: &Path) -> io::Result<V
     write_all(run, &formats.iter().copied().filter(|format| *format != Format::Json).collect::<Vec<_>>(), folder)
 }
 
+/// Removes the reports of the run that is saved in a folder, and all pictures that a run has named. Nothing else goes.
+pub fn clear(folder: &Path) {
+    if crate::load(folder).is_ok() {
+        Format::ALL.iter().for_each(|format| drop(std::fs::remove_file(folder.join(format.file_name()))));
+    }
+    images::clear(folder);
+}
+
 fn write_all(run: &Run, formats: &[Format], folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut run = run.clone();
     images::gather(&mut run, folder);

@@ -25,26 +25,11 @@ pub use question::Question;
 pub use recording::Recording;
 use sayso_core::driver::Sessions;
 use sayso_core::outcome::{Event, ScenarioOutcome};
-use sayso_core::run::{About, Run};
 use sayso_core::script::Script;
 pub use scenario::{Place, Site};
 pub use settings::Settings;
 pub use stop::Grounds;
 pub use trial::{Trial, unstarted};
-
-/// Runs each script in a fresh session, one after another.
-pub async fn run(sessions: &mut impl Sessions, scripts: &[Script], settings: &Settings, emit: &mut dyn FnMut(Event)) {
-    let started = Instant::now();
-    emit(Event::RunStarted { scenarios: scripts.len() });
-    let mut outcomes = Vec::new();
-    for script in scripts {
-        emit(Event::starting(script));
-        let outcome = run_one(sessions, script.clone(), settings, emit).await;
-        emit(Event::ScenarioFinished(Box::new(outcome.clone())));
-        outcomes.push(outcome);
-    }
-    emit(Event::RunFinished(Box::new(Run::new(About::default(), outcomes, milliseconds_since(started), None))));
-}
 
 /// Runs a script in a fresh session.
 pub async fn run_one(

@@ -10,6 +10,9 @@ use crate::error::{Cause, SpecError};
 
 const SKIPPED_FOLDERS: &[&str] = &["node_modules", "target"];
 
+/// A saved run, and those of its reports that could be taken for specs.
+const REPORTS: &[&str] = &["run.json", "summary.md", "ctrf.json", "cucumber.json", "junit.xml", "junit-properties.xml"];
+
 /// Files about a project, whatever their case.
 const PROJECT_FILES: &[&str] = &["readme", "license", "licence", "changelog", "contributing", "code_of_conduct"];
 
@@ -66,6 +69,9 @@ fn is_skipped(entry: &DirEntry) -> bool {
     }
     if entry.file_type().is_dir() {
         return SKIPPED_FOLDERS.contains(&&*name);
+    }
+    if REPORTS.contains(&&*name) && entry.path().with_file_name(REPORTS[0]).exists() {
+        return true;
     }
     let stem = name.split('.').next().unwrap_or_default();
     let capitals = stem.split('-').next().filter(|word| !word.contains(char::is_lowercase));

@@ -7,21 +7,25 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sayso_compile::Glossary;
+use sayso_core::catalogue::Catalogue;
 
 use crate::spec::{Loaded, bad_file, parse_file};
 
 pub const FILE_NAME: &str = "sayso.glossary";
+const KIND: &str = "glossary";
 
 /// Reads each glossary once.
 pub struct Glossaries {
     /// The one that the command line names.
     given: Option<Arc<Glossary>>,
     by_folder: HashMap<PathBuf, Arc<Glossary>>,
+    catalogue: Arc<Catalogue>,
 }
 
 impl Glossaries {
-    pub fn new(given: Option<&Path>) -> Loaded<Self> {
-        Ok(Self { given: given.map(read).transpose()?, by_folder: HashMap::new() })
+    pub fn new(given: Option<&Path>, catalogue: &Arc<Catalogue>) -> Loaded<Self> {
+        let given = given.map(|path| read(path, catalogue)).transpose()?;
+        Ok(Self { given, by_folder: HashMap::new(), catalogue: Arc::clone(catalogue) })
     }
 
     /// The given glossary, else the nearest in or above the spec's folder, else an empty one.
@@ -43,17 +47,20 @@ impl Glossaries {
         let path = folder.join(FILE_NAME);
         let glossary = match folder.parent() {
             _ if path.symlink_metadata().is_ok() => {
-                read(std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(&path))?
+                let shown = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+                read(shown.unwrap_or(&path), &self.catalogue)?
             }
             Some(parent) => self.nearest(parent)?,
-            None => Arc::default(),
+            None => {
+                Arc::new(parse_file(&path, KIND, b"", |_| Glossary::default().knowing(Arc::clone(&self.catalogue)))?)
+            }
         };
         self.by_folder.insert(folder.to_owned(), glossary.clone());
         Ok(glossary)
     }
 }
 
-fn read(path: &Path) -> Loaded<Arc<Glossary>> {
+fn read(path: &Path, catalogue: &Arc<Catalogue>) -> Loaded<Arc<Glossary>> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(Glossary::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
@@ -61,5 +68,5 @@ fn read(path: &Path) -> Loaded<Arc<Glossary>> {
     if bytes.len() > Glossary::MAX_BYTES {
         return Err(bad_file(path, None, format!("a glossary may have at most {} MB", Glossary::MAX_BYTES >> 20)));
     }
-    parse_file(path, "glossary", &bytes, Glossary::parse).map(Arc::new)
+    parse_file(path, KIND, &bytes, |text| Glossary::parse(text)?.knowing(Arc::clone(catalogue))).map(Arc::new)
 }

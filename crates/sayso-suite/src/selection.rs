@@ -57,12 +57,7 @@ impl Selection {
             return Err(bad_file(Path::new(""), None, message));
         }
         cases.iter_mut().enumerate().for_each(|(index, case)| case.index = index);
-        let unselected = left.into_iter().map(|Case { script, .. }| Unselected {
-            file: script.file,
-            line: script.line,
-            name: script.name,
-            id: script.id,
-        });
+        let unselected = left.into_iter().map(|case| case.script.into());
         Ok(Selected { cases, unselected: unselected.collect(), filters })
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use sayso_compile::proposal::Draft;
 use sayso_compile::{Glossary, Plan, SyntaxError};
+use sayso_core::catalogue::Catalogue;
 use sayso_core::scenario::Scenario;
 use sayso_core::script::Script;
 use sayso_report::BadInput;
@@ -42,9 +43,9 @@ pub fn plan_path(spec: &Path) -> PathBuf {
 }
 
 /// Reads every file before anything runs, so that bad input is found at once.
-pub fn load(paths: &[PathBuf], glossary: Option<&Path>) -> Loaded<Vec<Spec>> {
+pub fn load(paths: &[PathBuf], glossary: Option<&Path>, catalogue: &Arc<Catalogue>) -> Loaded<Vec<Spec>> {
     let paths = sayso_spec::discover(paths).map_err(bad_spec)?;
-    let mut glossaries = Glossaries::new(glossary)?;
+    let mut glossaries = Glossaries::new(glossary, catalogue)?;
     let read = |path: &PathBuf| Loaded::Ok((sayso_spec::read(path).map_err(bad_spec)?, read_plan(&plan_path(path))?));
     let contents = parallel::map(&paths, read);
     let spec = |(content, path): (Loaded<_>, PathBuf)| {

@@ -4,10 +4,9 @@ use std::io::ErrorKind;
 
 use sayso_core::review::Understanding;
 
-use crate::cli::Inputs;
 use crate::exit_code::ExitCode;
 use crate::output::{Output, complain};
-use crate::suite::{self, Loaded};
+use crate::suite::{self, Inputs, Loaded};
 
 pub fn command(inputs: &Inputs, output: Output) -> Loaded<ExitCode> {
     let review = sayso_suite::review(&suite::load(inputs)?);

@@ -4,11 +4,15 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
-use url::Url;
+use clap_complete::Shell;
 
-use crate::model::ModelArgs;
+use crate::baseline::BaselineArgs;
+use crate::init::InitArgs;
+use crate::mcp::McpArgs;
 use crate::output::Output;
 use crate::report::ReportArgs;
+use crate::run::RunArgs;
+use crate::suite::Inputs;
 
 /// Runs acceptance tests in the words they were written in.
 #[derive(Parser)]
@@ -20,6 +24,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Start a project in this folder, and check the browser and the app
+    Init(InitArgs),
     /// Run test cases against a web app
     Run(Box<RunArgs>),
     /// Show how test cases are read, and which can run, without a browser
@@ -28,42 +34,16 @@ pub enum Command {
     Plan(PlanArgs),
     /// Show, open, convert, merge or compare saved runs
     Report(ReportArgs),
+    /// Accept failures of the last run, or mark cases as manual, until a date
+    Baseline(BaselineArgs),
     /// Let a coding agent run specs and fill their open sentences, as an MCP server on standard input and output
-    Mcp(McpArgs),
+    Mcp(Box<McpArgs>),
     /// See a pass and a real failure on a small built-in shop
     Demo(DemoArgs),
     /// Get a browser if there is none, and print its path
     InstallBrowser,
-}
-
-/// The files that a command reads.
-#[derive(Args)]
-pub struct Inputs {
-    /// Specs, or folders of them
-    #[arg(required = true, value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// The glossary for every spec [default: the nearest sayso.glossary in or above the spec's folder]
-    #[arg(long, value_name = "FILE")]
-    pub glossary: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct RunArgs {
-    #[command(flatten)]
-    pub inputs: Inputs,
-    /// Where every scenario starts
-    #[arg(long, value_parser = web_address)]
-    pub url: Url,
-    /// Another origin that the browser may be worked at and given passwords
-    #[arg(long = "allow-origin", value_name = "ORIGIN", value_parser = web_address)]
-    pub allowed_origins: Vec<Url>,
-    /// Generate the same values ("a unique name", "any product") as the run that reported this number
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    #[command(flatten)]
-    pub output: Output,
-    #[command(flatten)]
-    pub model: ModelArgs,
+    /// Print the completions for a shell
+    Completions { shell: Shell },
 }
 
 #[derive(Args)]
@@ -91,19 +71,6 @@ pub struct CheckArgs {
     pub inputs: Inputs,
     #[command(flatten)]
     pub output: Output,
-}
-
-#[derive(Args)]
-pub struct McpArgs {
-    /// Where every scenario starts. The agent is then kept to this origin and the allowed ones [default: it chooses]
-    #[arg(long, value_parser = web_address)]
-    pub url: Option<Url>,
-    /// Another origin that the browser may be worked at and given passwords
-    #[arg(long = "allow-origin", value_name = "ORIGIN", value_parser = web_address)]
-    pub allowed_origins: Vec<Url>,
-    /// The glossary for every spec [default: the nearest sayso.glossary in or above the spec's folder]
-    #[arg(long, value_name = "FILE")]
-    pub glossary: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -135,15 +102,7 @@ impl Command {
             Self::Check(args) => args.output,
             Self::Report(args) => args.output,
             Self::Demo(args) => Output { json: args.json, verbose: false },
-            Self::Plan(_) | Self::Mcp(_) | Self::InstallBrowser => Output::default(),
+            _ => Output::default(),
         }
-    }
-}
-
-fn web_address(text: &str) -> Result<Url, String> {
-    match Url::parse(text) {
-        Ok(url) if ["http", "https"].contains(&url.scheme()) => Ok(url),
-        Err(error) if text.contains("://") => Err(error.to_string()),
-        _ => Err("an address starts with http:// or https://".into()),
     }
 }

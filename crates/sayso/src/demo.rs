@@ -2,16 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use sayso_browser::Browser;
 use sayso_compile::Plan;
-use sayso_core::script::Script;
 use sayso_demo::{BUGS, Bug, FILES, SHOWCASE, Shop};
-use sayso_runner::Settings;
 
 use crate::cli::DemoArgs;
 use crate::exit_code::ExitCode;
 use crate::output::{Output, complain, say};
-use crate::run::{SCREENSHOTS, report};
+use crate::run::Round;
+use crate::signals::Signals;
 use crate::suite::{Loaded, Spec, bad_file, write_atomically};
 
 pub async fn command(args: DemoArgs, output: Output) -> Loaded<ExitCode> {
@@ -26,21 +24,20 @@ pub async fn command(args: DemoArgs, output: Output) -> Loaded<ExitCode> {
     }
     let bugs: Vec<&'static Bug> = BUGS.iter().filter(|bug| args.bugs.iter().any(|id| id == bug.id)).collect();
     if args.serve {
-        return Ok(crate::interruptible(serve(args.port.unwrap_or(0), &bugs)).await);
+        return Ok(serve(args.port.unwrap_or(0), &bugs).await);
     }
-    let scripts = scripts()?;
-    let mut browser = match sayso_launch::ensure() {
-        Ok(executable) => Browser::new(Ok(executable)),
-        Err(error) => return Ok(complain(&error.to_string(), ExitCode::Inconclusive)),
-    };
+    let specs = specs()?;
+    if let Err(error) = sayso_launch::ensure() {
+        return Ok(complain(&error.to_string(), ExitCode::Inconclusive));
+    }
     Ok(match BUGS.iter().find(|bug| bug.id == SHOWCASE).filter(|_| bugs.is_empty()) {
-        Some(bug) => crate::interruptible(showcase(&mut browser, scripts, bug, output)).await,
-        None => crate::interruptible(test_shop(&mut browser, &scripts, &bugs, output)).await,
+        Some(bug) => showcase(specs, bug, output).await,
+        None => test_shop(&specs, &bugs, output).await,
     })
 }
 
-fn scripts() -> Loaded<Vec<Script>> {
-    let mut scripts = Vec::new();
+fn specs() -> Loaded<Vec<Spec>> {
+    let mut specs = Vec::new();
     for (name, text) in FILES.iter().filter(|(name, _)| !name.ends_with(".plan")) {
         let path = PathBuf::from(name);
         let scenarios =
@@ -51,9 +48,9 @@ fn scripts() -> Loaded<Vec<Script>> {
             .map(|(_, text)| Plan::parse(text));
         let plan =
             plan.transpose().map_err(|error| bad_file(&path, Some(error.line), error.message))?.unwrap_or_default();
-        scripts.extend(Spec { path, scenarios, plan, plan_bytes: None, glossary: Default::default() }.scripts());
+        specs.push(Spec { path, scenarios, plan, plan_bytes: None, glossary: Default::default() });
     }
-    Ok(scripts)
+    Ok(specs)
 }
 
 fn export(folder: &Path) -> Loaded<ExitCode> {
@@ -77,30 +74,28 @@ async fn open_shop(port: u16, bugs: &[&'static Bug]) -> Result<Shop, ExitCode> {
 async fn serve(port: u16, bugs: &[&'static Bug]) -> ExitCode {
     match open_shop(port, bugs).await {
         Ok(shop) => {
+            let mut signals = Signals::listen();
             say(&shop.url());
-            std::future::pending().await
+            signals.next().await
         }
         Err(code) => code,
     }
 }
 
-async fn test_shop(browser: &mut Browser, scripts: &[Script], bugs: &[&'static Bug], output: Output) -> ExitCode {
+async fn test_shop(specs: &[Spec], bugs: &[&'static Bug], output: Output) -> ExitCode {
     let shop = match open_shop(0, bugs).await {
         Ok(shop) => shop,
         Err(code) => return code,
     };
     match shop.url().parse() {
-        Ok(url) => {
-            report(browser, scripts, &Settings { screenshots: Some(SCREENSHOTS.into()), ..Settings::new(url) }, output)
-                .await
-        }
+        Ok(url) => Round::plain(specs, url).play(&mut None, &mut Signals::listen(), output).await,
         Err(error) => complain(&format!("the shop has no address: {error}"), ExitCode::Inconclusive),
     }
 }
 
 /// Succeeds only if the sound shop passes and the faulty one fails.
-async fn showcase(browser: &mut Browser, mut scripts: Vec<Script>, bug: &'static Bug, output: Output) -> ExitCode {
-    scripts.retain(|script| script.file == bug.spec);
+async fn showcase(mut specs: Vec<Spec>, bug: &'static Bug, output: Output) -> ExitCode {
+    specs.retain(|spec| spec.path == Path::new(bug.spec));
     say(&format!("This is {}, a test case for a small shop:\n", bug.spec));
     for (number, line) in
         FILES.iter().filter(|(name, _)| *name == bug.spec).flat_map(|(_, text)| text.lines()).enumerate()
@@ -108,15 +103,16 @@ async fn showcase(browser: &mut Browser, mut scripts: Vec<Script>, bug: &'static
         say(format!("{:>4} | {line}", number + 1).trim_end());
     }
     say("\nFirst, on the shop as it should be:\n");
-    let sound = test_shop(browser, &scripts, &[], output).await;
+    let sound = test_shop(&specs, &[], output).await;
     if sound != ExitCode::Success {
         return sound;
     }
     say(&format!("\nNow with the defect `{}` switched on. {}\n", bug.id, bug.description));
-    match test_shop(browser, &scripts, &[bug], output).await {
+    match test_shop(&specs, &[bug], output).await {
         ExitCode::Fail => {
             say("\nThat failure is the defect, caught. `sayso demo --list` has more to try with `--bug ID`.")
         }
+        code @ (ExitCode::Interrupted | ExitCode::Terminated) => code,
         _ => complain("the defect was not caught", ExitCode::Inconclusive),
     }
 }

@@ -1,21 +1,24 @@
 //! The `sayso` command. It parses arguments, calls the libraries and chooses an exit code.
 
+mod baseline;
 mod check;
 mod cli;
 mod demo;
 mod exit_code;
+mod init;
 mod mcp;
 mod model;
 mod output;
 mod plan;
 mod report;
 mod run;
+mod signals;
+mod stage;
 mod suite;
 
 use std::process;
 
-use clap::Parser;
-use tokio::signal::unix::{SignalKind, signal};
+use clap::{CommandFactory, Parser};
 
 use crate::cli::{Cli, Command};
 use crate::exit_code::ExitCode;
@@ -42,11 +45,18 @@ fn main() -> process::ExitCode {
 
 async fn execute(command: Command, output: Output) -> ExitCode {
     let done = match command {
-        Command::Run(args) => run::command(*args, output).await,
+        Command::Init(args) => init::command(args).await,
+        Command::Run(args) => run::command(&args).await,
+        Command::Baseline(args) => baseline::command(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "sayso", &mut script);
+            Ok(output::say(&String::from_utf8_lossy(&script)))
+        }
         Command::Check(args) => check::command(&args.inputs, output),
         Command::Plan(args) => plan::command(&args),
         Command::Report(args) => report::command(&args),
-        Command::Mcp(args) => Ok(mcp::command(args).await),
+        Command::Mcp(args) => mcp::command(*args).await,
         Command::Demo(args) => demo::command(args, output).await,
         Command::InstallBrowser => Ok(match sayso_launch::ensure() {
             Ok(path) => output::say(&path.display().to_string()),
@@ -54,18 +64,4 @@ async fn execute(command: Command, output: Output) -> ExitCode {
         }),
     };
     done.unwrap_or_else(|bad_input| output.refuse(&bad_input))
-}
-
-/// Does the work, unless Ctrl-C or a request to end comes first. Dropping the work ends its browser.
-async fn interruptible(work: impl Future<Output = ExitCode>) -> ExitCode {
-    let received = async |kind| match signal(kind) {
-        Ok(mut signals) => drop(signals.recv().await),
-        Err(_) => std::future::pending().await,
-    };
-    tokio::select! {
-        biased;
-        () = received(SignalKind::interrupt()) => ExitCode::Interrupted,
-        () = received(SignalKind::terminate()) => ExitCode::Terminated,
-        code = work => code,
-    }
 }

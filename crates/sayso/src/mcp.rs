@@ -1,24 +1,42 @@
 //! `sayso mcp`. Standard output belongs to the protocol.
 
-use sayso_browser::Browser;
+use std::sync::Arc;
+
+use clap::Args;
 use sayso_mcp::Options;
 
-use crate::cli::McpArgs;
 use crate::exit_code::ExitCode;
-use crate::model::secrets_of_environment;
 use crate::output::complain;
-use crate::run::SCREENSHOTS;
+use crate::signals::Signals;
+use crate::stage::StageArgs;
+use crate::suite::{Loaded, ProjectArgs};
 
-pub async fn command(McpArgs { url, allowed_origins, glossary }: McpArgs) -> ExitCode {
-    let (screenshots, secrets) = (Some(SCREENSHOTS.into()), secrets_of_environment());
-    let flags =
-        sayso_suite::Reproduction::default().flag("glossary", glossary.as_deref().map(std::path::Path::display));
-    let options = Options { url, allowed_origins, glossary, screenshots, flags, secrets };
-    crate::interruptible(async {
-        match sayso_mcp::serve(options, Browser::new(sayso_launch::locate())).await {
-            Ok(()) => ExitCode::Success,
-            Err(error) => complain(&format!("cannot begin with the client: {error}"), ExitCode::BadInput),
-        }
+#[derive(Args)]
+#[command(
+    after_help = "With an address, the agent is kept to its origin and the allowed ones. Without one, it chooses."
+)]
+pub struct McpArgs {
+    #[command(flatten)]
+    project: ProjectArgs,
+    #[command(flatten)]
+    stage: StageArgs,
+}
+
+pub async fn command(args: McpArgs) -> Loaded<ExitCode> {
+    let project = args.project.load(None)?;
+    let stage = args.stage.resolve(&project)?;
+    let browser = stage.browser();
+    let options = Options {
+        url: stage.url.clone(),
+        glossary: project.config.glossary.clone(),
+        catalogue: Arc::new(project.config.setup().catalogue()),
+        flags: args.stage.flags(&args.project),
+        secrets: stage.secrets(&project),
+        settings: Box::new(move |url| stage.settings(url, &project)),
+    };
+    Ok(match Signals::listen().unless_received(sayso_mcp::serve(options, browser)).await {
+        Ok(Ok(())) => ExitCode::Success,
+        Ok(Err(error)) => complain(&format!("cannot begin with the client: {error}"), ExitCode::BadInput),
+        Err(code) => code,
     })
-    .await
 }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use clap::Args;
-use sayso_core::secret::{self, Secret};
 use sayso_model::{Budget, Client, Provider, Settings, SettingsError};
 
 #[derive(Args)]
@@ -44,16 +43,12 @@ pub struct ModelArgs {
     no_frozen: bool,
 }
 
-fn variable(name: &str) -> Option<String> {
+pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-/// The values of the variables that are named like secrets.
-pub fn secrets_of_environment() -> Vec<Secret> {
-    let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
-        Some((name.into_string().ok()?, value.into_string().ok()?))
-    };
-    secret::of_environment(std::env::vars_os().filter_map(text))
+pub fn is_ci() -> bool {
+    variable("CI").is_some_and(|value| !["0", "false"].contains(&value.to_lowercase().as_str()))
 }
 
 impl ModelArgs {
@@ -63,8 +58,7 @@ impl ModelArgs {
 
     /// A model is named, but this run may not use it.
     pub fn is_frozen(&self) -> bool {
-        let is_ci = variable("CI").is_some_and(|value| !["0", "false"].contains(&value.to_lowercase().as_str()));
-        self.name().is_some() && (self.frozen || is_ci && !self.no_frozen)
+        self.name().is_some() && (self.frozen || is_ci() && !self.no_frozen)
     }
 
     pub fn client(&self) -> Result<Option<Client>, SettingsError> {

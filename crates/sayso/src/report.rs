@@ -14,7 +14,7 @@ use sayso_report::{BadInput, Comparison, Format};
 use crate::exit_code::ExitCode;
 use crate::output::{Output, complain, has_colour, warn};
 
-const FOLDER: &str = "sayso-report";
+pub const FOLDER: &str = "sayso-report";
 /// A program that is still running after this long is taken to be the browser itself.
 const OPENING: Duration = Duration::from_secs(2);
 

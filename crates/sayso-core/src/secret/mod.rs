@@ -28,6 +28,11 @@ impl Secret {
     }
 }
 
+pub fn deduplicate(secrets: &mut Vec<Secret>) {
+    secrets.sort_by(|one, other| one.expose().cmp(other.expose()));
+    secrets.dedup_by(|one, other| one.expose() == other.expose());
+}
+
 /// What stands in a sentence in place of its scenario's `number`th password, counted from 1.
 pub fn placeholder(number: usize) -> String {
     format!("[password {number}]")

@@ -1,7 +1,7 @@
 //! Runs scripts in a real browser without going through the command line.
 
 use sayso_browser::Browser;
-use sayso_core::outcome::{Event, ScenarioOutcome};
+use sayso_core::outcome::ScenarioOutcome;
 use sayso_core::script::Script;
 use sayso_runner::Settings;
 
@@ -10,14 +10,7 @@ pub fn browser() -> Browser {
 }
 
 pub async fn run(browser: &mut Browser, script: &Script, settings: &Settings) -> ScenarioOutcome {
-    let mut finished = None;
-    let mut emit = |event| {
-        if let Event::ScenarioFinished(outcome) = event {
-            finished = Some(*outcome);
-        }
-    };
-    sayso_runner::run(browser, std::slice::from_ref(script), settings, &mut emit).await;
-    finished.expect("every scenario finishes")
+    sayso_runner::run_one(browser, script.clone(), settings, &mut drop).await
 }
 
 /// The verdict and its grounds, for the message of a failed test.

@@ -16,3 +16,4 @@ mod mutants;
 mod processes;
 mod report;
 mod site;
+mod suite;

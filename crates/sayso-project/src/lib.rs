@@ -1,0 +1,17 @@
+//! A [`Project`]: its `sayso.toml`, its variables, its [`Baseline`], and the [`App`] that it may start.
+//!
+//! This crate is internal to sayso and has no stable interface.
+
+mod app;
+mod baseline;
+mod config;
+mod document;
+mod dotenv;
+mod project;
+mod values;
+
+pub use app::{App, answers};
+pub use baseline::{Baseline, Entry, today};
+pub use config::{AppTable, Config, RunTable};
+pub use project::{FILE_NAME, Project};
+pub use values::{Keep, Workers, web_address};

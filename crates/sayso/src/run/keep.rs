@@ -1,0 +1,43 @@
+//! What a run leaves on disk: its reports, and the record that `--last-failed` reads.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use sayso_core::run::Run;
+use sayso_project::Project;
+
+use crate::output::warn;
+use crate::suite::{Loaded, STATE, refusal};
+
+fn record(project: &Project) -> PathBuf {
+    project.root.join(STATE).join("last-run.json")
+}
+
+pub fn last_run(project: &Project) -> Loaded<Run> {
+    match record(project) {
+        path if path.exists() => Ok(sayso_report::load(&path)?),
+        _ => Err(refusal("no earlier run is recorded in this project\nrun the specs first")),
+    }
+}
+
+/// If this run is killed, an earlier one's reports must not be taken for its own.
+pub fn clear(project: &Project) {
+    if let Some(folder) = &project.config.run.output {
+        sayso_report::clear(folder);
+    }
+}
+
+pub fn save(run: &Run, project: &Project, is_remembered: bool) -> io::Result<()> {
+    let path = record(project);
+    if is_remembered && sayso_disk::put(&path, &serde_json::to_vec(run)?).is_ok() {
+        let _ = fs::write(path.with_file_name(".gitignore"), "*\n");
+    } else if is_remembered && path.exists() {
+        warn(&format!("cannot write {}, so `--last-failed` would read an earlier run", path.display()));
+    }
+    let Some(folder) = &project.config.run.output else { return Ok(()) };
+    for path in sayso_report::save(run, &project.config.run.reporters, folder)? {
+        let _ = writeln!(io::stderr(), "wrote {}", path.display());
+    }
+    Ok(())
+}
