@@ -30,6 +30,14 @@ impl Session {
     }
 
     pub(crate) async fn read_clipboard(&self) -> Result<String, Breakdown> {
+        let is_foreign = {
+            let state = lock(&self.link.state);
+            state.shares_clipboard && !state.copied
+        };
+        // What somebody else has copied must neither pass a check nor reach a report.
+        if is_foreign {
+            return self.context(|_| String::new());
+        }
         let aside = self.aside(OWN_ORIGIN).await?;
         Ok(text(&self.call_in(&aside, "readClipboard", json!([])).await?).into())
     }

@@ -1,6 +1,6 @@
 //! Drives Chromium over the DevTools protocol: takes snapshots, sends real input, and knows when a page has settled.
 //!
-//! [`Browser`] is the process, and each [`Session`] a fresh browsing context in it. The scripts that run inside
+//! [`Browser`] is a process here or elsewhere, and each [`Session`] a fresh browsing context in it. The scripts that run inside
 //! pages are in `page/`. This crate is internal to sayso and has no stable interface.
 
 mod aside;
@@ -8,12 +8,14 @@ mod browser;
 mod cdp;
 mod clipboard;
 mod emulation;
+mod files;
 mod gate;
 mod keyboard;
 mod log;
 mod options;
 mod picture;
 mod pointer;
+mod remote;
 mod session;
 mod settle;
 mod snapshot;

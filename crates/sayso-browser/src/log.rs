@@ -30,7 +30,7 @@ pub(crate) fn thrown(params: &Value) -> &str {
 }
 
 /// Cuts only at one of `breaks`, since the first half of a secret would not be recognized and hidden.
-fn shortened(whole: &str, breaks: &[char]) -> String {
+pub(crate) fn shortened(whole: &str, breaks: &[char]) -> String {
     if whole.len() <= MAX_BYTES {
         return whole.into();
     }

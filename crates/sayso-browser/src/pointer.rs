@@ -1,8 +1,5 @@
 //! Mouse input. `page/input.js` explains how a click is kept from reaching anything but its target.
 
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
-
 use sayso_core::driver::{Breakdown, Delivery};
 use sayso_core::snapshot::Handle;
 use serde_json::{Value, json};
@@ -11,7 +8,6 @@ use crate::cdp::text;
 use crate::session::Session;
 
 const DRAG_STEPS: u32 = 8;
-const CHOOSER_PATIENCE: Duration = Duration::from_secs(2);
 
 type Point = (f64, f64);
 
@@ -148,31 +144,5 @@ impl Session {
             Delivery::Done => self.on_node(field, "selectOption", json!(option.node)).await,
             undelivered => Ok(undelivered),
         }
-    }
-
-    pub(crate) async fn upload(&self, target: Handle, files: &[PathBuf]) -> Result<Delivery, Breakdown> {
-        let (session, mut params) = if self.agent(target.document, "isFileInput", json!([target.node])).await? == true {
-            let Some((session, object)) = self.object(target).await? else { return Ok(Delivery::Stale) };
-            (session, json!({ "objectId": object }))
-        } else {
-            self.tab(|tab| tab.chooser = None)?;
-            let delivery = self.click(target, Press::Single).await?;
-            if delivery != Delivery::Done {
-                return Ok(delivery);
-            }
-            let deadline = Instant::now() + CHOOSER_PATIENCE;
-            loop {
-                match self.tab(|tab| tab.chooser.take())? {
-                    Some((session, node)) => break (session, json!({ "backendNodeId": node })),
-                    None if Instant::now() > deadline => {
-                        return Ok(Delivery::Impossible("it opens no file chooser".into()));
-                    }
-                    None => self.next_event(CHOOSER_PATIENCE / 10).await,
-                }
-            }
-        };
-        params["files"] = files.iter().map(|file| file.to_string_lossy()).collect();
-        self.answer(self.link.connection.call(&session, "DOM.setFileInputFiles", params)).await?;
-        Ok(Delivery::Done)
     }
 }

@@ -232,7 +232,7 @@ impl Session {
     }
 
     fn note_input(&self) {
-        // The input may have closed the tab; whatever comes next reports that.
+        // The input may have closed the tab; the next look at it reports that.
         let _ = self.tab(|tab| tab.traffic.note_input(Instant::now()));
     }
 }
@@ -270,7 +270,10 @@ impl Driver for Session {
             Input::CloseTab => self.close_tab().await,
         };
         self.note_input();
-        delivery
+        let delivery = delivery?;
+        // A dying browser refuses calls just as a changing page does, and that must not be put down to the app.
+        self.link.about().await?;
+        self.tab(|_| delivery)
     }
 
     async fn settle(&mut self, patience: Duration) -> Result<Settling, Breakdown> {

@@ -38,7 +38,7 @@ impl Session {
 
     fn awaited_traffic(&self) -> Result<Option<String>, Breakdown> {
         let elsewhere = self.context(|context| {
-            let download = context.downloads.iter().find(|transfer| !transfer.finished);
+            let download = context.downloads.iter().find(|transfer| transfer.size.is_none());
             let new_tab = context.tab_requested.filter(|time| time.elapsed() < TAB_PATIENCE);
             download
                 .map(|transfer| format!("the download of {}", transfer.name))

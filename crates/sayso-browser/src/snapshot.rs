@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use sayso_core::driver::Breakdown;
-use sayso_core::snapshot::{Download, Handle, Snapshot, flag};
+use sayso_core::snapshot::{Handle, Snapshot, flag};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -12,7 +12,6 @@ use crate::state::Document;
 
 const MAX_NODES: usize = 200_000;
 const MAX_FRAME_DEPTH: usize = 8;
-const MAX_DOWNLOAD_TEXT: u64 = 4 << 20;
 /// How long the tab may be between two documents.
 const DOCUMENT_PATIENCE: Duration = Duration::from_secs(15);
 
@@ -41,18 +40,8 @@ impl Session {
         }
         let mut snapshot = self.latest.clone();
         (snapshot.dialog, snapshot.status) = self.tab(|tab| (tab.dialog.clone(), tab.traffic.status))?;
-        (snapshot.tabs, snapshot.downloads) = self.context(|context| {
-            let finished = context.downloads.iter().filter(|transfer| transfer.finished);
-            let downloads = finished.map(|transfer| {
-                let path = self.link.downloads.join(&transfer.file);
-                let small = path.metadata().is_ok_and(|file| file.len() <= MAX_DOWNLOAD_TEXT);
-                Download {
-                    name: transfer.name.clone(),
-                    text: small.then(|| std::fs::read_to_string(path).ok()).flatten(),
-                }
-            });
-            (context.tabs.iter().map(|tab| tab.title.clone()).collect(), downloads.collect())
-        })?;
+        snapshot.tabs = self.context(|context| context.tabs.iter().map(|tab| tab.title.clone()).collect())?;
+        snapshot.downloads = self.downloads().await?;
         Ok(snapshot)
     }
 

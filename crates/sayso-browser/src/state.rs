@@ -1,10 +1,10 @@
 //! What the browser's events have said so far: which tabs and documents exist, and what each is doing.
 
 use std::collections::{BTreeSet, HashMap};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use sayso_core::outcome::Incident;
-use sayso_core::snapshot::BrowserDialog;
+use sayso_core::snapshot::{BrowserDialog, Download};
 use serde_json::{Value, json};
 
 use crate::cdp::{Connection, Event, text};
@@ -22,12 +22,14 @@ pub(crate) const AGENT: &str = concat!(
     include_str!("../page/input.js"),
     include_str!("../page/storage.js"),
     include_str!("../page/clipboard.js"),
+    include_str!("../page/files.js"),
     include_str!("../page/agent.js"),
     "})();"
 );
 /// What `page/clipboard.js` calls when a page copies.
 const COPY_BINDING: &str = "saysoCopied";
 const MAX_INCIDENTS: usize = 50;
+const OWNERS_LEAD: Duration = Duration::from_millis(750);
 
 #[derive(Default)]
 pub(crate) struct State {
@@ -36,6 +38,8 @@ pub(crate) struct State {
     pub gate: Gate,
     /// Whether the clipboard may hold something.
     pub copied: bool,
+    /// Whether other programs or other workers use the same clipboard.
+    pub shares_clipboard: bool,
     pub contexts: HashMap<String, Context>,
     /// The document that each frame holds, by frame id. A tab's id is also that of its main frame.
     pub documents: HashMap<String, Document>,
@@ -88,7 +92,10 @@ pub(crate) struct Tab {
 pub(crate) struct Transfer {
     pub file: String,
     pub name: String,
-    pub finished: bool,
+    /// In bytes, once it has finished.
+    pub size: Option<u64>,
+    /// What a snapshot says of it, once it has been read.
+    pub read: Option<Download>,
 }
 
 #[derive(Clone)]
@@ -102,6 +109,16 @@ pub(crate) struct Document {
 /// New tabs and frames wait until they have been set up, so that nothing they do is missed.
 pub(crate) fn auto_attach() -> Value {
     json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
+}
+
+/// Chromium attaches to every tab or to none, and a remote one has other people's too. Each stays paused unless it is
+/// told to run. A pop-up runs as soon as any client says so, and its owner may be a worker that is still setting it up.
+async fn let_go(connection: Connection, session: String, is_paused_pop_up: bool) {
+    if is_paused_pop_up {
+        tokio::time::sleep(OWNERS_LEAD).await;
+    }
+    connection.post(&session, "Runtime.runIfWaitingForDebugger", json!({}));
+    connection.post("", "Target.detachFromTarget", json!({ "sessionId": session }));
 }
 
 impl Context {
@@ -166,7 +183,9 @@ impl State {
                 for context in self.contexts.values_mut() {
                     context.downloads.retain_mut(|transfer| {
                         let this = params["guid"] == *transfer.file;
-                        transfer.finished |= this;
+                        if this {
+                            transfer.size = Some(params["receivedBytes"].as_f64().unwrap_or_default() as u64);
+                        }
                         !this || params["state"] == "completed"
                     });
                 }
@@ -217,7 +236,12 @@ impl State {
             connection.post(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
             connection.post(session, "Target.setAutoAttach", auto_attach());
         }
-        connection.post(session, "Runtime.runIfWaitingForDebugger", json!({}));
+        if event.session.is_empty() && !self.contexts.contains_key(context_id) {
+            let is_paused_pop_up = event.params["waitingForDebugger"] == true && target["canAccessOpener"] == true;
+            tokio::spawn(let_go(connection.clone(), session.into(), is_paused_pop_up));
+        } else {
+            connection.post(session, "Runtime.runIfWaitingForDebugger", json!({}));
+        }
     }
 
     fn detach(&mut self, connection: &Connection, session: &str, target: &str) {
@@ -256,7 +280,7 @@ impl State {
             "Page.windowOpen" => context.tab_requested = Some(Instant::now()),
             "Page.downloadWillBegin" => {
                 let (file, name) = (text(&params["guid"]).into(), text(&params["suggestedFilename"]).into());
-                context.downloads.push(Transfer { file, name, finished: false });
+                context.downloads.push(Transfer { file, name, size: None, read: None });
             }
             "Runtime.exceptionThrown" => {
                 context.record(Incident::Exception { message: thrown(params).into() });
