@@ -117,7 +117,9 @@ impl<D: Driver> Stage<'_, D> {
     pub fn record_action(&mut self, at_ms: u64, outcome: &mut StepOutcome) {
         if self.is_recording() {
             self.recorder.is_behind = true;
-            (outcome.before, outcome.after) = (self.recorder.before.take(), Some(self.recorder.frames.len()));
+            // No picture can be taken while the browser's own dialog is open, and the next shows what its answer did.
+            let after = self.view.snapshot().dialog.is_none().then_some(self.recorder.frames.len());
+            (outcome.before, outcome.after) = (self.recorder.before.take(), after);
             (outcome.at_ms, outcome.duration_ms) = (Some(at_ms), Some(self.recorder.elapsed_ms() - at_ms));
             self.record_log(outcome);
         }
