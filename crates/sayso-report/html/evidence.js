@@ -21,11 +21,11 @@ function evidenceOf(entry, at) {
 /** @param {Cause} cause @param {Verdict} verdict */
 function causeBox(cause, verdict) {
   return h('div', `cause-box ${verdict}`,
-    h('p', 'message', icon(verdict), h('bdi', '', capital(cause.message))),
+    h('p', 'message', icon(verdict), prose(cause.message)),
     comparison(cause, verdict),
     terms('pairs', [
       ['Authority', cause.authority !== 'spec' && `${AUTHORITY_NAMES[cause.authority]}: ${AUTHORITY_MEANINGS[cause.authority]}`],
-      ['Help', cause.help && capital(cause.help)],
+      ['Help', cause.help && prose(cause.help)],
     ]),
   );
 }

@@ -79,7 +79,7 @@ function causeCard({ title, group }) {
   const message = shared('message');
   const isMessage = message && title.startsWith(message);
   const quoted = cause && shared('sentence') && underlined(cause, first.verdict);
-  const reason = capital(isMessage ? message : title);
+  const reason = prose(isMessage ? message : title);
   const [heading, below] = quoted && isMessage ? [quoted, reason] : [reason, quoted];
   const where = (/** @type {Entry} */ entry) => (entry.waived && entry.waiver ? waiverText(entry.waiver) : `${entry.file}:${entry.cause?.cell ?? entry.cause?.line ?? entry.line}`);
   const picture = lastPictureOf(first);

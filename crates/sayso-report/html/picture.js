@@ -14,8 +14,11 @@ function pictureOfStep({ recording = [] }, step, side) {
   const frame = recording[step[side] ?? -1];
   if (!frame) return undefined;
   const reads = side === 'after' && /^(expect|require|judge|mark|wait until|let(?! \S+ = fixture )) /.test(step.step);
-  const caption = side === 'before' ? 'Before' : reads ? 'The page as it was read' : 'After';
-  return /** @type {Picture} */ ({ image: frame.image, caption, frame, targets: side === 'before' || reads ? frame.targets : [] });
+  const targets = ((side === 'before' || reads) && frame.targets) || [];
+  const isInView = (/** @type {Box} */ [x, y, width, height]) => x < frame.width && y < frame.height && x + width > 0 && y + height > 0;
+  const unseen = targets.length && !targets.some(isInView) ? '; the target is out of view' : '';
+  const caption = (side === 'before' ? 'Before' : reads ? 'The page as it was read' : 'After') + unseen;
+  return /** @type {Picture} */ ({ image: frame.image, caption, frame, targets: targets.filter(isInView) });
 }
 
 /** @param {Cause} [cause] @returns {Picture | undefined} */

@@ -46,7 +46,7 @@ function scenarioTable(title, group, heading, say) {
 
 /** @param {Entry} entry */
 function grounds({ cause, verdict }) {
-  return cause && [cause.sentence && h('p', '', underlined(cause, verdict)), h('p', cause.sentence && 'muted', capital(cause.message)), comparison(cause, verdict)];
+  return cause && [cause.sentence && h('p', '', underlined(cause, verdict)), h('p', cause.sentence && 'muted', prose(cause.message)), comparison(cause, verdict)];
 }
 
 function failureTable() {

@@ -15,6 +15,9 @@ const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 
 /** Messages start in lower case, which suits a terminal. @param {string} text */
 const capital = text => text.replace(/^[a-z]+(?= )/, word => word[0].toUpperCase() + word.slice(1));
 
+/** A message, with what it puts in backticks as code. @param {string} message */
+const prose = message => h('bdi', '', capital(message).split(/`([^`]+)`/).map((part, at) => (at % 2 ? h('code', '', part) : part)));
+
 /** @param {(string | false | 0 | undefined)[]} parts */
 const dotted = (...parts) => parts.filter(Boolean).join(' · ');
 
