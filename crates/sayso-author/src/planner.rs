@@ -39,7 +39,8 @@ pub async fn run(
         let help = "run it again, reword the sentence, or write its steps in the plan";
         bench.trial.give_up(&bench.conceal(reason), help);
     }
-    let mut outcome = bench.outcome().await;
+    // A repair is tried on the scenario's data, so that is torn down afterwards.
+    let mut outcome = bench.trial.standing().await;
     if let Some(cause) = &mut outcome.cause {
         let is_unreviewed =
             outcome.sentences.iter().any(|sentence| sentence.unreviewed && sentence.text == cause.sentence);
@@ -56,7 +57,7 @@ pub async fn run(
             cause.help = Some("if the model misread the sentence, `sayso plan --reject` takes its steps back".into());
         }
     }
-    (outcome, bench.close().await)
+    (bench.trial.tear_down(outcome).await, bench.close().await)
 }
 
 /// Goes as far as it can. It is `Halted` when a step that the model has just written ends the trial.

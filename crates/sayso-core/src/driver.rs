@@ -160,7 +160,8 @@ pub trait Driver: Sized {
     /// The cookies, the local storage of each origin that was visited, and the current tab's session storage.
     async fn storage(&mut self) -> Result<StorageState, Breakdown>;
 
-    /// Puts a saved state in place, once, without a request to the app. The tab must be blank, and is so afterwards.
+    /// Puts a saved state in place, once, without a request to the app. With more than cookies, the tab must be
+    /// blank, and is so afterwards.
     async fn restore(&mut self, state: &StorageState) -> Result<(), Breakdown>;
 
     /// The clipboard's text, which is empty when a scenario starts.

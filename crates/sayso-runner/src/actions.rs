@@ -6,10 +6,13 @@ use sayso_core::driver::{Delivery, Driver, Input, Selection};
 use sayso_core::secret::Secret;
 use sayso_core::step::{Action, Gesture, Name, Set, State, Value};
 use sayso_oracle::{Oracle, Target, Trouble, Widget};
+use sayso_setup::Account;
 
+use crate::cast::Owner;
 use crate::commands::is_a_place;
 use crate::stage::{Stage, not_allowed};
 use crate::stop::Stop;
+use crate::typing::Typed;
 
 /// A toast that lies over a target goes away by itself, and a person would wait for it.
 const COVER_GRACES: u32 = 4;
@@ -17,13 +20,6 @@ const COVER_GRACES: u32 = 4;
 const STALE_PATIENCE: Duration = Duration::from_secs(8);
 
 pub(crate) type Finder<'f> = &'f dyn Fn(&Oracle) -> Result<Target, Trouble>;
-
-/// Text to type, and whether it is a password.
-#[derive(Clone)]
-pub(crate) struct Typed {
-    pub text: Secret,
-    pub is_secret: bool,
-}
 
 impl<D: Driver> Stage<'_, D> {
     pub async fn act(&mut self, action: &Action) -> Result<(), Stop> {
@@ -41,7 +37,7 @@ impl<D: Driver> Stage<'_, D> {
                 match target.widget {
                     // Some drop-downs show their choice in a box that cannot be typed in.
                     Widget::Textbox if !(is_described && target.barred == Some(State::ReadOnly)) => {
-                        let mut typed = self.typed(value)?;
+                        let mut typed = self.typed(value).await?;
                         typed.text =
                             self.oracle().as_taken(&target, typed.text.expose()).map_or(typed.text, Secret::new);
                         self.write(Some(field), &|oracle| oracle.target(field), Selection::All, typed).await?;
@@ -52,16 +48,22 @@ impl<D: Driver> Stage<'_, D> {
                             _ => Ok(()),
                         }
                     }
-                    _ => self.choose(field, &self.text(value)?).await,
+                    _ => match self.spelled(value)? {
+                        Typed { is_secret: true, .. } => {
+                            Err(Stop::unsure("a secret can only be typed into a text box"))
+                        }
+                        Typed { text, .. } => self.choose(field, text.expose()).await,
+                    },
                 }
             }
             Action::Type { value, field: Some(field) } => {
-                self.write(Some(field), &|oracle| oracle.target(field), Selection::End, self.typed(value)?).await
+                let typed = self.typed(value).await?;
+                self.write(Some(field), &|oracle| oracle.target(field), Selection::End, typed).await
             }
             Action::Type { value, field: None } => {
                 let no_focus = || Trouble::Unsure("no text box has the focus".into());
                 let (typed, field) = (
-                    self.typed(value)?,
+                    self.typed(value).await?,
                     self.find(None, &|oracle| oracle.focused_textbox().ok_or_else(no_focus)).await?,
                 );
                 self.entrust(&field, &typed)?;
@@ -79,13 +81,8 @@ impl<D: Driver> Stage<'_, D> {
                 .map(drop)
             }
             Action::Replace { old, new, field } => {
-                self.write(
-                    Some(field),
-                    &|oracle| oracle.target(field),
-                    Selection::Words(self.text(old)?),
-                    self.typed(new)?,
-                )
-                .await
+                let (old, new) = (Selection::Words(self.text(old)?), self.spelled(new)?);
+                self.write(Some(field), &|oracle| oracle.target(field), old, new).await
             }
             Action::Drag { source, destination } => {
                 let destination = self.find(Some(destination), &|oracle| oracle.target(destination)).await?.handle;
@@ -111,10 +108,24 @@ impl<D: Driver> Stage<'_, D> {
             Action::Reload => self.send(Input::Reload).await,
             Action::SwitchTab(number) => self.send(Input::SwitchTab(number.saturating_sub(1))).await,
             Action::CloseTab => self.send(Input::CloseTab).await,
-            Action::SignIn { user, password } => self.sign_in(self.typed(user)?, self.typed(password)?).await,
-            Action::SignInAs(_) | Action::SetClipboard(_) | Action::Paste(_) => Err(Stop::unsure("it was not run")),
-            Action::SignOut => self.sign_out().await,
-            Action::Search { query, scope } => self.search_for(self.typed(query)?, scope.as_ref()).await,
+            Action::SignIn { user, password } => {
+                let (user, password) = (self.spelled(user)?, self.typed(password).await?);
+                let is_named =
+                    |account: &Account| account.username().ok().flatten().as_deref() == Some(user.text.expose());
+                self.cast.role.account = self.settings.setup.accounts().find(is_named);
+                self.sign_in(user, password).await
+            }
+            Action::SignInAs(user) => self.sign_in_as(user).await,
+            Action::SignOut => {
+                self.cast.role.owner = Owner::Nobody;
+                self.sign_out().await
+            }
+            Action::SetClipboard(value) => Ok(self.driver.set_clipboard(&Secret::new(self.text(value)?)).await?),
+            Action::Paste(field) => self.paste(field.as_ref()).await,
+            Action::Search { query, scope } => {
+                let query = self.spelled(query)?;
+                self.search_for(query, scope.as_ref()).await
+            }
             Action::Submit(form) => self.submit(form.as_ref()).await,
             Action::Do { command, subject } => self.command(command, subject.as_ref()).await,
             Action::Sort(key) => self.sort(&self.text(key)?).await,
@@ -157,17 +168,6 @@ impl<D: Driver> Stage<'_, D> {
     pub fn text(&self, value: &Value) -> Result<String, Stop> {
         let datum = self.oracle().value(value)?;
         datum.as_text().ok_or_else(|| Stop::unsure(format!("`{value}` is {datum}, which is not one piece of text")))
-    }
-
-    pub fn typed(&self, value: &Value) -> Result<Typed, Stop> {
-        let Value::Password(number) = value else {
-            return Ok(Typed { text: Secret::new(self.text(value)?), is_secret: false });
-        };
-        let secret = number.checked_sub(1).and_then(|index| self.secrets.get(index));
-        Ok(Typed {
-            text: secret.cloned().ok_or_else(|| Stop::unsure(format!("the spec has no password {number}")))?,
-            is_secret: true,
-        })
     }
 
     fn files(&self, names: &Value) -> Result<Vec<std::path::PathBuf>, Stop> {
@@ -290,9 +290,7 @@ impl<D: Driver> Stage<'_, D> {
             Gesture::Click => return self.click(Some(set), &|oracle| oracle.click_target(set)).await.map(drop),
             Gesture::Tick | Gesture::Untick => return self.toggle(set, gesture == Gesture::Tick).await,
             Gesture::Clear => {
-                return self
-                    .write(Some(set), &finder, Selection::All, Typed { text: Secret::new(""), is_secret: false })
-                    .await;
+                return self.write(Some(set), &finder, Selection::All, Typed::plain("")).await;
             }
             Gesture::DoubleClick => Input::DoubleClick,
             Gesture::RightClick => Input::RightClick,

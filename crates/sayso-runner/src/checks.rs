@@ -8,6 +8,7 @@ use sayso_core::outcome::{Authority, Incident};
 use sayso_core::step::{Check, Comparison, Filter, Kind, Part, Quantifier, Set, Step, Value};
 use sayso_oracle::{Finding, Oracle, Trouble, Truth, View};
 
+use crate::freshness::uses_page;
 use crate::question::claim_of;
 use crate::stage::Stage;
 use crate::stop::Stop;
@@ -19,12 +20,19 @@ pub(crate) struct Reading {
     pub remarks: Vec<String>,
 }
 
+impl Reading {
+    fn unknown() -> Self {
+        let finding = Finding { truth: Truth::Unknown, expected: String::new(), observed: String::new() };
+        Self { finding, remarks: Vec::new() }
+    }
+}
+
 fn mentions(step: &Step, kinds: &[Kind]) -> bool {
     step.parts().iter().any(|part| matches!(part, Part::Set(Set::Kind(kind, _)) if kinds.contains(kind)))
 }
 
 /// Whether the step could hold on a page that shows nothing at all.
-fn holds_on_blank(step: &Step) -> bool {
+pub(crate) fn holds_on_blank(step: &Step) -> bool {
     step.parts().iter().any(|part| match part {
         Part::Check(check) => matches!(
             check,
@@ -60,6 +68,8 @@ impl<D: Driver> Stage<'_, D> {
         let started = Instant::now();
         let mut searched = false;
         for step in steps {
+            // What it lacks is told when its turn comes.
+            let _ = self.prepare(step);
             self.point_at_scope(step).await?;
         }
         // A message that was seen stays seen, though it may fade while another check is waited for.
@@ -70,11 +80,16 @@ impl<D: Driver> Stage<'_, D> {
         loop {
             readings.clear();
             self.require_app()?;
+            self.read_clipboard(steps).await?;
             let surveys = |step: &&Step| {
                 searched || holds_on_blank(step) || mentions(step, &[Kind::Row, Kind::Option, Kind::List])
             };
             let view = if steps.iter().any(surveys) { self.whole_view().await? } else { Rc::clone(&self.view) };
             for (index, (step, kept)) in steps.iter().zip(&mut kept).enumerate() {
+                if let Err(stop) = self.prepare(step) {
+                    readings.push(Reading::unknown());
+                    return Err(stop);
+                }
                 let mut reading = kept.clone().unwrap_or_else(|| self.read_one(step, &view));
                 match (reading.finding.truth, claim_of(step), &doubted) {
                     (Truth::Unknown, Some(_), _) => {
@@ -98,10 +113,13 @@ impl<D: Driver> Stage<'_, D> {
             let Some((step, Reading { finding, .. })) =
                 steps.iter().zip(&*readings).find(|(_, reading)| reading.finding.truth != Truth::True)
             else {
-                return self.distrust_refusal(steps);
+                return self.distrust_refusal(steps).and_then(|()| self.distrust_old_page(steps));
             };
             if searched && started.elapsed() > time {
-                return Err(self.stop_for(step, finding));
+                let stop = self.stop_for(step, finding);
+                // A step that gives the page time says that it keeps up by itself.
+                let waits = matches!(step, Step::Wait { .. } | Step::Expect { within: Some(_), .. });
+                return Err(if waits || !uses_page(step) { stop } else { self.excuse(stop) });
             }
             match step {
                 Step::Expect { check: check @ Check::Visible(set), .. }
@@ -143,11 +161,15 @@ impl<D: Driver> Stage<'_, D> {
                     Finding { truth, expected: format!("{value} can be read"), observed: trouble.message().into() }
                 }
             },
-            Step::Mark(_) | Step::Note(_) | Step::Act(_) | Step::Judge { .. } => done(String::new()),
-            Step::Fixture(_) | Step::ActAs(_) => Finding { truth: Truth::Unknown, ..done("it was not run".into()) },
+            Step::Mark(_) | Step::Note(_) | Step::Act(_) | Step::Judge { .. } | Step::Fixture(_) | Step::ActAs(_) => {
+                done(String::new())
+            }
         };
         let reading = Reading { finding, remarks: oracle.remarks() };
-        self.memory.noted.extend(noted);
+        if let Some((name, datum)) = noted {
+            self.returned.remove(&name);
+            self.memory.noted.insert(name, datum);
+        }
         if let Step::Mark(name) = step {
             self.memory.marks.insert(name.clone(), Rc::clone(view));
         }
@@ -208,6 +230,7 @@ impl<D: Driver> Stage<'_, D> {
         let stop = match finding.truth {
             Truth::False if matches!(step, Step::Require(_)) => Stop::unsure("a condition of the test is not met")
                 .with_help("put the app's data into the state that the sentence assumes"),
+            Truth::False if !uses_page(step) && step.is_check() => Stop::fail("the app contradicts this sentence"),
             Truth::False => Stop::fail("the page contradicts this sentence"),
             _ => Stop::unsure("cannot tell whether this sentence holds")
                 .with_help("say in the plan exactly what is meant, as the outline shows it"),

@@ -48,7 +48,8 @@ pub(crate) async fn screenshot<D: Driver>(stage: &mut Stage<'_, D>, script: &Scr
 
 /// What must not be shown, with the scenario's passwords first.
 pub(crate) fn secrets(script: &Script, settings: &Settings) -> Vec<Secret> {
-    script.secrets.iter().chain(&settings.secrets).cloned().chain(settings.url.password().map(Secret::new)).collect()
+    let known = script.secrets.iter().chain(&script.unmasked).chain(&settings.secrets).cloned();
+    known.chain(settings.setup.secrets_of(script)).chain(settings.url.password().map(Secret::new)).collect()
 }
 
 /// Removes secrets from all that the page contributed. The first `masked` of them are already masked in the spec's

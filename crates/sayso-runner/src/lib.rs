@@ -3,10 +3,13 @@
 //! This crate is internal to sayso and has no stable interface.
 
 mod actions;
+mod cast;
 mod checks;
 mod commands;
 mod conclusion;
 mod evidence;
+mod fixtures;
+mod freshness;
 mod interrupt;
 mod question;
 mod recipes;
@@ -17,6 +20,8 @@ mod settings;
 mod stage;
 mod stop;
 mod trial;
+mod typing;
+mod users;
 
 use std::time::Instant;
 

@@ -2,13 +2,14 @@
 //! Each says what it did, step by step.
 
 use sayso_core::driver::{Driver, Input, Selection};
-use sayso_core::secret::Secret;
 use sayso_core::step::{Keys, Kind, Name, Relation, Set, Value, quote};
 use sayso_oracle::{Oracle, Target, Trouble, Widget};
 
-use crate::actions::{Finder, Typed};
+use crate::actions::Finder;
+use crate::cast::Owner;
 use crate::stage::Stage;
 use crate::stop::Stop;
+use crate::typing::Typed;
 
 const MAX_MENUS: usize = 4;
 
@@ -23,10 +24,13 @@ impl<D: Driver> Stage<'_, D> {
         Ok(target)
     }
 
-    async fn fill_and_tell(&mut self, finder: Finder<'_>, typed: Typed) -> Result<(), Stop> {
+    pub async fn fill_and_tell(&mut self, finder: Finder<'_>, typed: Typed) -> Result<(), Stop> {
         let field = self.find(None, finder).await?;
-        let shown =
-            if typed.is_secret || field.is_password { "the password".into() } else { quote(typed.text.expose()) };
+        let shown = match (field.is_password, typed.is_secret) {
+            (true, _) => "the password".into(),
+            (false, true) => "a secret".into(),
+            (false, false) => quote(typed.text.expose()),
+        };
         self.write(None, finder, Selection::All, typed).await?;
         self.notes.expansion.push(format!("fill {} with {shown}", field.description));
         Ok(())
@@ -69,7 +73,7 @@ impl<D: Driver> Stage<'_, D> {
         if option(&self.oracle()).is_err()
             && let Some(search) = self.oracle().focused_textbox().filter(|search| search.barred.is_none())
         {
-            let typed = Typed { text: Secret::new(choice), is_secret: false };
+            let typed = Typed::plain(choice);
             self.fill_and_tell(&|oracle| Ok(oracle.focused_textbox().unwrap_or(search.clone())), typed).await?;
         }
         self.click_and_tell(&option).await?;
@@ -83,6 +87,7 @@ impl<D: Driver> Stage<'_, D> {
     }
 
     pub async fn sign_in(&mut self, user: Typed, password: Typed) -> Result<(), Stop> {
+        self.cast.role.owner = Owner::Nobody;
         let no_form = || Trouble::Unsure("no sign-in form was recognized".into());
         let way_in = |oracle: &Oracle| {
             let field = oracle.sign_in_form().and_then(|form| form.user);
@@ -137,14 +142,14 @@ impl<D: Driver> Stage<'_, D> {
     pub async fn answer(&mut self, accept: bool, text: Option<&Value>) -> Result<(), Stop> {
         let button = |oracle: &Oracle| oracle.dialog_answer(accept);
         let is_native = matches!(self.find(None, &button).await?.widget, Widget::DialogButton(_));
-        match text.map(|text| self.typed(text)).transpose()? {
-            Some(typed) if is_native => self.send(Input::Answer { accept, text: Some(typed.text) }).await,
-            Some(typed) => {
-                let field = Set::any(Kind::Field).related(Relation::In, Set::any(Kind::Dialog));
-                self.fill_and_tell(&|oracle| oracle.target(&field), typed).await?;
-                self.click_and_tell(&button).await.map(drop)
+        if let Some(text) = text {
+            let typed = self.typed(text).await?;
+            if is_native {
+                return self.send(Input::Answer { accept, text: Some(typed.text) }).await;
             }
-            None => self.click_and_tell(&button).await.map(drop),
+            let field = Set::any(Kind::Field).related(Relation::In, Set::any(Kind::Dialog));
+            self.fill_and_tell(&|oracle| oracle.target(&field), typed).await?;
         }
+        self.click_and_tell(&button).await.map(drop)
     }
 }

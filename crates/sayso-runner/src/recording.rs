@@ -113,6 +113,14 @@ impl<D: Driver> Stage<'_, D> {
         self.recorder.is_behind = true;
     }
 
+    /// Takes the frame that is owed to the latest action, before its session leaves the stage.
+    pub async fn record_farewell(&mut self) {
+        if self.is_recording() && self.recorder.is_behind {
+            self.capture(&[], false).await;
+        }
+        self.recorder.subjects.clear();
+    }
+
     /// Completes the outcome of an action that began at `at_ms`.
     pub fn record_action(&mut self, at_ms: u64, outcome: &mut StepOutcome) {
         if self.is_recording() {

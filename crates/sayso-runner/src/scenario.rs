@@ -11,6 +11,7 @@ use sayso_core::step::Step;
 use sayso_oracle::{Truth, View};
 
 use crate::checks::asks_what_appeared;
+use crate::freshness::{Freshness, uses_page};
 use crate::question::{Question, claim_of};
 use crate::stage::Stage;
 use crate::stop::Stop;
@@ -141,11 +142,16 @@ impl Run {
         let runnable = &readings[..open.map_or(readings.len(), |open| open + 1)];
         let places: Vec<Place> = places(runnable).map(|(place, _)| place).collect();
         let step = |(sentence, step): Place| &readings[sentence].steps[step].step;
-        if stage.view.snapshot().url.is_empty() {
-            stage.watchful = self.is_watched(&places);
-            start(stage).await.map_err(|stop| (Site::Scenario, stop))?;
-        }
+        stage.scope.begin(&stage.secrets).await.map_err(|mishap| (Site::Scenario, Stop::of_setup(mishap)))?;
         while let rest @ [place, later @ ..] = &places[places.partition_point(|place| *place < self.next)..] {
+            // The app is opened as late as can be, so that its first page shows what fixtures have made.
+            let is_setup = matches!(step(*place), Step::Fixture(_) | Step::ActAs(_));
+            if !is_setup || uses_page(step(*place)) {
+                self.arrive(stage, rest).await?;
+            }
+            if uses_page(step(*place)) {
+                stage.touch();
+            }
             self.announce(place.0, emit);
             let before = Rc::clone(&stage.view);
             let claim = claim_of(step(*place)).map(|(_, claim)| claim);
@@ -158,7 +164,7 @@ impl Run {
                 continue;
             }
             match step(*place) {
-                Step::Act(_) | Step::If { .. } => {
+                Step::Act(_) | Step::If { .. } | Step::Fixture(_) | Step::ActAs(_) => {
                     stage.watchful = self.is_watched(later);
                     let refusal = self.refused_sign_in(stage, &places, *place);
                     self.act(stage, step(*place), *place).await.map_err(|stop| {
@@ -167,6 +173,8 @@ impl Run {
                     self.pass(*place, &before);
                 }
                 Step::Judge { .. } => {
+                    let ready = stage.prepare(step(*place)).and_then(|()| stage.distrust_old_page(&[step(*place)]));
+                    ready.map_err(|stop| (Site::Step(*place), stop))?;
                     let stop = Stop::unsure("no judge has ruled on what the page now shows")
                         .with_help("run with `--model` and without `--frozen`, or say in the plan what to check");
                     self.consult(stage, *place, stop, &before).await?;
@@ -179,6 +187,9 @@ impl Run {
                         )
                     };
                     let together = &rest[..rest.iter().take_while(is_immediate).count().max(1)];
+                    if together.iter().any(|place| uses_page(step(*place))) {
+                        stage.touch();
+                    }
                     let time = match first {
                         Step::Expect { within: Some(time), .. } | Step::Wait { within: Some(time), .. } => *time,
                         Step::Wait { .. } => stage.settings.patience,
@@ -196,6 +207,9 @@ impl Run {
                     }
                 }
             }
+        }
+        if open.is_some() || places.is_empty() {
+            self.arrive(stage, &[]).await?;
         }
         if let Some(open) = open {
             self.announce(open, emit);
@@ -216,6 +230,13 @@ impl Run {
         stage
             .outage()
             .map_or(Ok(()), |outage| Err((self.last_action.map_or(Site::Scenario, Site::Step), Stop::unsure(outage))))
+    }
+
+    async fn arrive<D: Driver>(&self, stage: &mut Stage<'_, D>, coming: &[Place]) -> Result<(), Halt> {
+        if matches!(stage.freshness, Freshness::Due) {
+            stage.watchful = self.is_watched(coming);
+        }
+        stage.arrive().await.map_err(|stop| (Site::Scenario, stop))
     }
 
     /// A refused sign-in may be what a test is about. But if the very next step is an action that cannot be done, the
@@ -243,9 +264,14 @@ impl Run {
 
     async fn act<D: Driver>(&mut self, stage: &mut Stage<'_, D>, step: &Step, place: Place) -> Result<(), Stop> {
         let at_ms = stage.begin_step();
+        let attached = self.script.readings[place.0].sentence.argument.as_ref();
+        stage.prepare(step)?;
+        stage.read_clipboard(&[step]).await?;
         let done = match step {
-            Step::Act(action) => stage.act(action).await,
-            Step::If { action, .. } if stage.decide(step)? => stage.act(action).await,
+            Step::Fixture(call) => stage.call(call, attached, self.script.secrets.len()).await,
+            Step::ActAs(user) => stage.act_as(user).await,
+            Step::Act(action) => stage.take_turn(action).await,
+            Step::If { action, .. } if stage.decide(step)? => stage.take_turn(action).await,
             _ => {
                 stage.notes.remark(["the condition did not hold, so nothing was done".to_owned()]);
                 Ok(())
@@ -352,21 +378,5 @@ impl Run {
         (outcome.status, outcome.judged, outcome.observed) = (Status::Pass, true, Some(quotation));
         self.pass(place, view);
         Ok(())
-    }
-}
-
-/// Opens the app. Until it has answered, nothing is its fault.
-async fn start<D: Driver>(stage: &mut Stage<'_, D>) -> Result<(), Stop> {
-    let url = stage.settings.url.clone();
-    let help = format!("start the app, and check that it is at {url}");
-    stage
-        .go(url.as_str())
-        .await
-        .map_err(|stop| if stop.0.message.contains("net::") { stop.with_help(&help) } else { stop })?;
-    match stage.view.snapshot().status {
-        Some(status @ 502..=504) => {
-            Err(Stop::unsure(format!("the app does not answer (HTTP {status})")).with_help(help).without_page())
-        }
-        _ => Ok(()),
     }
 }

@@ -1,5 +1,6 @@
 //! The page that a scenario is working on. A [`Stage`] keeps its view current and remembers what it has seen.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -9,9 +10,12 @@ use sayso_core::outcome::{Incident, StepOutcome};
 use sayso_core::script::Script;
 use sayso_core::secret::Secret;
 use sayso_core::snapshot::{Handle, Snapshot};
-use sayso_core::step::{Kind, Name, Part, Set};
+use sayso_core::step::{Kind, Name, Part, Set, Step};
 use sayso_oracle::{Memory, Oracle, View};
+use sayso_setup::Scope;
 
+use crate::cast::Cast;
+use crate::freshness::Freshness;
 use crate::recording::Recorder;
 use crate::settings::Settings;
 use crate::stop::Stop;
@@ -28,7 +32,12 @@ pub(crate) struct Stage<'a, D> {
     /// The folder of the spec.
     pub folder: PathBuf,
     pub view: Rc<View>,
+    pub freshness: Freshness,
     pub memory: Memory,
+    pub cast: Cast<'a, D>,
+    pub scope: Scope<'a>,
+    /// What fixtures have returned, by the name that it was noted under.
+    pub returned: HashMap<String, serde_json::Value>,
     /// The spec's passwords by number, then the run's secrets and whatever else has been typed into a password field.
     pub secrets: Vec<Secret>,
     /// What the page was still waiting for when patience ran out.
@@ -84,7 +93,8 @@ impl Notes {
 impl<'a, D: Driver> Stage<'a, D> {
     pub fn new(driver: D, script: &Script, settings: &'a Settings) -> Self {
         let sentences: Vec<&str> = script.readings.iter().map(|reading| reading.sentence.text.as_str()).collect();
-        let parts = script.readings.iter().flat_map(|reading| &reading.steps).flat_map(|cited| cited.step.parts());
+        let of_users = settings.setup.accounts().filter_map(|account| account.user.signed_in.as_ref());
+        let parts = script.steps().flat_map(Step::parts).chain(of_users.flat_map(|check| Part::Check(check).all()));
         let selector = |part| match part {
             Part::Set(Set::Kind(Kind::Css, Some(Name::Exact(selector)))) => Some(selector.clone()),
             _ => None,
@@ -96,7 +106,11 @@ impl<'a, D: Driver> Stage<'a, D> {
             settings,
             folder: Path::new(&script.file).parent().map(PathBuf::from).unwrap_or_default(),
             view: Rc::new(View::new(Snapshot::default(), None)),
+            freshness: Freshness::Due,
             memory,
+            cast: Cast::new(script),
+            scope: Scope::new(&settings.setup, settings.worker, &script.name),
+            returned: HashMap::new(),
             secrets: crate::evidence::secrets(script, settings),
             unsettled: None,
             incidents: Vec::new(),

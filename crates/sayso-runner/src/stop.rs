@@ -3,6 +3,7 @@
 use sayso_core::driver::Breakdown;
 use sayso_core::outcome::{Authority, Verdict};
 use sayso_oracle::{Trouble, Truth};
+use sayso_setup::Mishap;
 
 use crate::question::Question;
 
@@ -48,6 +49,14 @@ impl Stop {
 
     pub fn unsure(message: impl Into<String>) -> Self {
         Self::new(Verdict::Inconclusive, message.into())
+    }
+
+    /// Set-up went wrong, which no page can explain.
+    pub fn of_setup(mishap: impl Into<Mishap>) -> Self {
+        let Mishap { message, output } = mishap.into();
+        let mut stop = Self::unsure(message).without_page();
+        stop.0.observed = output;
+        stop
     }
 
     pub fn with_help(mut self, help: impl Into<String>) -> Self {

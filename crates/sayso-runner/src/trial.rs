@@ -134,8 +134,34 @@ impl<'a, D: Driver> Trial<'a, D> {
         &self.stage.secrets
     }
 
-    /// The verdict as things stand, with its evidence.
+    /// The final verdict, after which the scenario's data is gone.
     pub async fn outcome(&mut self) -> ScenarioOutcome {
+        let outcome = self.standing().await;
+        self.tear_down(outcome).await
+    }
+
+    /// Undoes the scenario's set-up. If that fails, a pass becomes inconclusive, and any other verdict tells of it.
+    pub async fn tear_down(&mut self, mut outcome: ScenarioOutcome) -> ScenarioOutcome {
+        let mishaps = self.stage.scope.tear_down(outcome.verdict, &self.stage.secrets).await;
+        let Some((first, others)) = mishaps.split_first() else { return outcome };
+        let told = if outcome.cause.is_some() { mishaps } else { others };
+        if outcome.cause.is_none() {
+            let stop =
+                Stop::of_setup(first.clone()).with_help("every check held, but the data may have been left behind");
+            self.halt = Some((Site::Scenario, stop));
+            let ScenarioOutcome { verdict, cause, .. } = conclusion::outcome(&self.run, self.halt.clone());
+            (outcome.verdict, outcome.cause) = (verdict, cause);
+        }
+        if let Some(cause) = &mut outcome.cause {
+            let lines =
+                cause.help.take().into_iter().chain(told.iter().map(|mishap| format!("also, {}", mishap.message)));
+            cause.help = Some(lines.collect::<Vec<_>>().join("; "));
+        }
+        outcome
+    }
+
+    /// The verdict as things stand, with its evidence. It must go through [`Self::tear_down`] before it is reported.
+    pub async fn standing(&mut self) -> ScenarioOutcome {
         let mut outcome = conclusion::outcome(&self.run, self.halt.clone());
         let has_page = self.halt().is_none_or(|(_, why)| why.has_page);
         let gathering = async {
@@ -152,7 +178,10 @@ impl<'a, D: Driver> Trial<'a, D> {
         outcome
     }
 
-    pub async fn close(self) {
+    /// A trial that is abandoned without a verdict is still torn down.
+    pub async fn close(mut self) {
+        self.stage.scope.tear_down(Verdict::Inconclusive, &self.stage.secrets).await;
+        self.stage.cast.dismiss().await;
         self.stage.driver.close().await;
     }
 }

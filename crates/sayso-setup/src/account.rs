@@ -85,6 +85,10 @@ impl<'a> Account<'a> {
         self.user.way != Way::File
     }
 
+    pub fn has_password(&self) -> bool {
+        self.user.username.is_some() && self.user.password.is_some()
+    }
+
     fn expanded(&self, text: Option<&str>) -> Result<Option<String>, String> {
         text.map(|text| self.setup.variables.expand(text)).transpose()
     }
