@@ -7,12 +7,15 @@ import { fileURLToPath } from 'node:url';
 
 export const RELEASE = fileURLToPath(new URL('../target/release/sayso', import.meta.url));
 /** How many scenarios the demo's specs hold. */
-export const SCENARIOS = 12;
+export const SCENARIOS = 11;
 
 /** @param {string} bin @param {string[]} [bugs] the ids of the defects to switch on */
 export async function serveDemo(bin, bugs = []) {
   const shop = spawn(bin, ['demo', '--serve', ...bugs.flatMap(bug => ['--bug', bug])], { stdio: ['ignore', 'pipe', 'inherit'] });
-  const stop = () => shop.kill();
+  const stop = () => {
+    process.off('exit', stop);
+    shop.kill();
+  };
   process.on('exit', stop);
   const ended = once(shop, 'exit').then(([code]) => Promise.reject(new Error(`the demo ended with ${code}`)));
   const [url] = await Promise.race([once(createInterface(shop.stdout), 'line'), ended]);

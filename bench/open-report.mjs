@@ -1,16 +1,14 @@
 #!/usr/bin/env node
 // Times an HTML report from disk in a real browser: until its list is painted and usable, and then a first search.
 // Usage: node bench/open-report.mjs DIR/index.html [--runs 5]      The browser is SAYSO_BROWSER, or one on the PATH.
-import { spawn } from 'node:child_process';
-import { EventEmitter, once } from 'node:events';
-import { existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
+import { startBrowser } from './cdp.mjs';
 
 const BROWSERS = ['chrome-headless-shell', 'chromium-headless-shell', 'google-chrome', 'chromium', 'chromium-browser'];
-const DEADLINE_MS = 120_000;
+const FLAGS = ['--headless', '--no-first-run', '--window-size=1440,900', 'about:blank'];
 
 /** Runs in the page after its load event. The page's clock starts at the navigation. */
 const MEASURE = `(async () => {
@@ -34,57 +32,19 @@ function findBrowser() {
   return found;
 }
 
-/** Starts a browser, and speaks the DevTools protocol over its pipe. @param {string} executable */
-function startBrowser(executable) {
-  const profile = mkdtempSync(join(tmpdir(), 'sayso-open-report-'));
-  const flags = ['--headless', '--remote-debugging-pipe', '--no-first-run', '--window-size=1440,900', `--user-data-dir=${profile}`];
-  if (process.getuid?.() === 0) flags.push('--no-sandbox');
-  const child = spawn(executable, [...flags, 'about:blank'], { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
-  const [input, output] = /** @type {import('node:stream').Duplex[]} */ (child.stdio.slice(3));
-  const [messages, gone] = [new EventEmitter(), new AbortController()];
-  const ended = new Promise(done => child.on('close', done)).then(() => gone.abort(new Error(`${executable} ended`)));
-  for (const source of [child, input, output]) source.on('error', error => gone.abort(error));
-  let [rest, lastId] = ['', 0];
-  output.setEncoding('utf8').on('data', chunk => {
-    const parts = (rest + chunk).split('\0');
-    rest = parts.pop() ?? '';
-    for (const message of parts.map(part => JSON.parse(part))) messages.emit(String(message.id ?? message.method), message);
-  });
-  const deadline = setTimeout(() => gone.abort(new Error('the browser did not answer in time')), DEADLINE_MS);
-  const next = (/** @type {string} */ name) => once(messages, name, { signal: gone.signal }).catch(error => Promise.reject(error.cause));
-  /** @param {string} method @param {object} [params] @param {string} [sessionId] */
-  const send = async (method, params, sessionId) => {
-    input.write(`${JSON.stringify({ id: ++lastId, method, params, sessionId })}\0`);
-    const [{ result, error }] = await next(String(lastId));
-    if (error) throw new Error(`${method}: ${error.message}`);
-    return result;
-  };
-  const close = async () => {
-    // A browser that has gone already, or goes before it answers, needs no more than the kill.
-    await send('Browser.close').catch(() => child.kill('SIGKILL'));
-    await ended;
-    clearTimeout(deadline);
-    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
-  };
-  return { send, next, close };
-}
-
 /** @typedef {{ openMs: number, searchMs: number, scenarios: number }} Timing */
 
 /** Opens the page once, in a browser of its own, so that nothing is cached. @param {string} url @param {string} executable @returns {Promise<Timing>} */
 async function openOnce(url, executable) {
-  const { send, next, close } = startBrowser(executable);
+  const { send, next, evaluate, close } = startBrowser(executable, FLAGS);
   try {
     const { targetId } = await send('Target.createTarget', { url: 'about:blank' });
     const { sessionId } = await send('Target.attachToTarget', { targetId, flatten: true });
     // The blank page must be done first, or its load event would be taken for the report's.
-    const blank = 'new Promise(done => requestAnimationFrame(done))';
-    await send('Runtime.evaluate', { expression: blank, awaitPromise: true }, sessionId);
+    await evaluate('new Promise(done => requestAnimationFrame(done))', sessionId);
     await send('Page.enable', {}, sessionId);
-    await Promise.all([next('Page.loadEventFired'), send('Page.navigate', { url }, sessionId)]);
-    const { result, exceptionDetails } = await send('Runtime.evaluate', { expression: MEASURE, awaitPromise: true, returnByValue: true }, sessionId);
-    if (exceptionDetails) throw new Error(`${url}: ${exceptionDetails.exception.description}`);
-    return result.value;
+    await Promise.all([next('Page.loadEventFired', sessionId), send('Page.navigate', { url }, sessionId)]);
+    return await evaluate(MEASURE, sessionId);
   } finally {
     await close();
   }
