@@ -10,5 +10,6 @@ export default [
   { files: ['crates/*/tests/pages/**/*.html'], rules: { 'no-undef': 'off', 'no-unused-vars': 'off' } },
   // The report's scripts share one scope, in which the type checker finds what is undefined.
   { files: ['crates/sayso-report/html/*.js'], rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local' }] } },
-  { files: ['bench/*.mjs'], languageOptions: { globals: globals.node } },
+  { files: ['bench/**/*.mjs'], languageOptions: { globals: globals.node } },
+  { files: ['bench/race/floor/in-page.mjs'], languageOptions: { globals: globals.browser } },
 ];
