@@ -15,5 +15,6 @@ mod mutants;
 #[cfg(target_os = "linux")]
 mod processes;
 mod report;
+mod setup;
 mod site;
 mod suite;

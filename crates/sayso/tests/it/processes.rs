@@ -34,6 +34,20 @@ fn descendants(parent: i32, all: &[Process]) -> Vec<i32> {
     children.flat_map(|child| [vec![child.id], descendants(child.id, all)].concat()).collect()
 }
 
+/// The browser that the sayso with this id has started.
+pub fn browser_of(id: i32) -> i32 {
+    // Debian starts the browser from a script, which stays between the two and has the same arguments.
+    let (all, mut browser) = (living(), id);
+    let is_main = |process: &&Process| {
+        process.command.contains("--remote-debugging-pipe") && !process.command.contains("--type=")
+    };
+    while let Some(child) = all.iter().filter(is_main).find(|process| process.parent == browser) {
+        browser = child.id;
+    }
+    assert_ne!(browser, id, "sayso has started no browser");
+    browser
+}
+
 pub fn send(signal: Signal, id: i32) {
     kill_process(Pid::from_raw(id).unwrap(), signal).unwrap();
 }
@@ -94,16 +108,7 @@ async fn being_killed_leaves_no_process_and_no_folder() {
 async fn a_browser_that_dies_is_inconclusive() {
     let project = Project::with(&[("a.md", ENDLESS)]);
     let (sayso, id) = start_endless_run(&project).await;
-    // Debian starts the browser from a script, which stays between the two and has the same arguments.
-    let (all, mut browser) = (living(), id);
-    let is_main = |process: &&Process| {
-        process.command.contains("--remote-debugging-pipe") && !process.command.contains("--type=")
-    };
-    while let Some(child) = all.iter().filter(is_main).find(|process| process.parent == browser) {
-        browser = child.id;
-    }
-    assert_ne!(browser, id, "sayso has started no browser");
-    send(Signal::KILL, browser);
+    send(Signal::KILL, browser_of(id));
     let report = Finished::wait_for(sayso).await.exited_with(3).json();
     assert!(report["scenarios"][0]["cause"]["message"].as_str().unwrap().contains("browser"), "{report}");
 }

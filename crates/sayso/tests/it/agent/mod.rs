@@ -1,6 +1,6 @@
 //! `sayso mcp` as a coding agent meets it: the real binary, through the protocol's official Rust client.
 
-mod client;
+pub mod client;
 mod filling;
 mod input;
 #[cfg(target_os = "linux")]
