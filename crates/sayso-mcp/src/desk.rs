@@ -4,7 +4,7 @@
 use rmcp::model::CallToolResult;
 use sayso_core::driver::Sessions;
 use sayso_core::secret::Secret;
-use sayso_runner::Settings;
+use sayso_runner::{Interrupt, Settings};
 use sayso_suite::bad_file;
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -22,16 +22,17 @@ pub(crate) struct Desk<S> {
     options: Options,
     sessions: S,
     calls: UnboundedReceiver<Call>,
+    ending: Interrupt,
 }
 
 /// A `reset` whose input is good.
 type NextSession = (Opening, Settings, Caller);
 
 impl<S: Sessions> Desk<S> {
-    pub fn new(mut options: Options, sessions: S, calls: UnboundedReceiver<Call>) -> Self {
+    pub fn new(mut options: Options, sessions: S, calls: UnboundedReceiver<Call>, ending: Interrupt) -> Self {
         let password = options.url.as_ref().and_then(|url| url.password()).map(Secret::new);
         options.remember(password);
-        Self { options, sessions, calls }
+        Self { options, sessions, calls, ending }
     }
 
     /// Answers calls until there can be no more. A session borrows its settings, so each has its own turn of the loop.
@@ -51,7 +52,9 @@ impl<S: Sessions> Desk<S> {
     /// Answers calls up to the next `reset`, and then closes the session.
     async fn attend(&mut self, mut session: Option<Session<'_, S::Driver>>) -> Option<NextSession> {
         let next = loop {
-            let Some(Call { request, mut caller }) = self.calls.recv().await else { break None };
+            let Ok(Some(Call { request, mut caller })) = self.ending.unless_raised(self.calls.recv()).await else {
+                break None;
+            };
             if caller.is_gone() {
                 continue;
             }
@@ -88,6 +91,10 @@ impl<S: Sessions> Desk<S> {
         next
     }
 
+    fn settings(&self, url: Option<&str>) -> Result<Settings, ToolError> {
+        Ok(Settings { interrupt: self.ending.clone(), ..self.options.settings(url)? })
+    }
+
     fn prepare(&mut self, reset: Reset) -> Result<(Opening, Settings), ToolError> {
         let case = match reset.spec.filter(|path| !path.as_os_str().is_empty()) {
             Some(path) if path.is_dir() => return Err(bad_file(&path, None, "this is a folder; name one spec").into()),
@@ -101,12 +108,12 @@ impl<S: Sessions> Desk<S> {
             None => None,
         };
         let opening = Opening { case, takes_over: reset.take_over, flags: self.options.flags.clone() };
-        Ok((opening, self.options.settings(reset.url.as_deref())?))
+        Ok((opening, self.settings(reset.url.as_deref())?))
     }
 
     async fn run(&mut self, arguments: Run, caller: &mut Caller) -> Result<CallToolResult, ToolError> {
         let specs = self.options.load(&arguments.paths)?;
-        let settings = self.options.settings(arguments.url.as_deref())?;
+        let settings = self.settings(arguments.url.as_deref())?;
         run::run(&mut self.sessions, &specs, &settings, &self.options.flags, caller).await.map(success)
     }
 

@@ -24,9 +24,15 @@ pub use options::Options;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use sayso_core::driver::Sessions;
+use sayso_runner::Interrupt;
 
-/// Serves one client on standard input and output, until it closes the input. Dropping the future drops `sessions`.
-pub async fn serve(options: Options, sessions: impl Sessions) -> Result<(), Box<ServerInitializeError>> {
+/// Serves one client on standard input and output, until it closes the input or `ending` is raised. The scenario in hand
+/// is then still torn down. Dropping the future drops `sessions`.
+pub async fn serve(
+    options: Options,
+    sessions: impl Sessions,
+    ending: &Interrupt,
+) -> Result<(), Box<ServerInitializeError>> {
     let (calls, queue) = tokio::sync::mpsc::unbounded_channel();
     let protocol = async {
         match (server::Server { calls }).serve(rmcp::transport::stdio()).await {
@@ -36,13 +42,10 @@ pub async fn serve(options: Options, sessions: impl Sessions) -> Result<(), Box<
         }
         Ok(())
     };
-    let desk = async {
-        desk::Desk::new(options, sessions, queue).work().await;
-        // The last reply may still be on its way out.
-        std::future::pending().await
+    let protocol = async {
+        let ended = ending.unless_raised(protocol).await.unwrap_or(Ok(()));
+        ending.raise("the client has left");
+        ended
     };
-    tokio::select! {
-        ended = protocol => ended,
-        ended = desk => ended,
-    }
+    tokio::join!(protocol, desk::Desk::new(options, sessions, queue, ending.clone()).work()).0
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use sayso_mcp::Options;
+use sayso_runner::Interrupt;
 
 use crate::exit_code::ExitCode;
 use crate::output::complain;
@@ -34,9 +35,16 @@ pub async fn command(args: McpArgs) -> Loaded<ExitCode> {
         secrets: stage.secrets(&project),
         settings: Box::new(move |url| stage.settings(url, &project)),
     };
-    Ok(match Signals::listen().unless_received(sayso_mcp::serve(options, browser)).await {
+    let (ending, mut signals) = (Interrupt::default(), Signals::listen());
+    let mut serving = std::pin::pin!(sayso_mcp::serve(options, browser, &ending));
+    Ok(match signals.unless_received(&mut serving).await {
         Ok(Ok(())) => ExitCode::Success,
         Ok(Err(error)) => complain(&format!("cannot begin with the client: {error}"), ExitCode::BadInput),
-        Err(code) => code,
+        Err(code) => {
+            ending.raise("the server was asked to end");
+            // A second signal does not wait for teardowns.
+            let _ = signals.unless_received(serving).await;
+            code
+        }
     })
 }
