@@ -152,7 +152,7 @@ const standing = (() => {
   const judged = withResult('judged').length;
   if (run.gate === 'fail') {
     const failures = waived ? counted(failed, 'failure is new', 'failures are new') : `${number(failed)} of ${counted(entries.length, 'scenario')} failed`;
-    const more = undecided ? `, and ${number(undecided)} ${undecided === 1 ? 'is' : 'are'} inconclusive` : '';
+    const more = undecided ? `, and ${waived ? counted(undecided, 'scenario') : number(undecided)} ${undecided === 1 ? 'is' : 'are'} inconclusive` : '';
     return { tone: 'fail', label: 'Fail', headline: failed ? failures + more : counted(marked('flaky').length, 'flaky scenario fails the run', 'flaky scenarios fail the run') };
   }
   if (run.gate === 'inconclusive' || !entries.length) {

@@ -28,6 +28,8 @@ enum Clue {
     Endpoint(String),
     /// A message that names its subject, such as a missing control or a fixture.
     Message(String),
+    /// A sentence that has no steps, wherever it stands.
+    Unread { message: String, sentence: String },
     /// A check of something named, with what it found.
     Finding { message: String, expected: String, observed: Option<String> },
     /// A sentence that scenarios share, such as one of a Background.
@@ -103,6 +105,9 @@ fn clues(scenario: &ScenarioOutcome) -> Vec<Clue> {
             Some(Clue::Finding { message: message.clone(), expected, observed: cause.observed.clone() })
         }
         None if is_named || never_began => Some(Clue::Message(message.clone())),
+        None if cause.step.is_none() && scenario.verdict != Verdict::Fail && !is_outside => {
+            Some(Clue::Unread { message: message.clone(), sentence: cause.sentence.clone() })
+        }
         _ => None,
     };
     let step = cause.step.as_ref().unwrap_or(&cause.sentence).clone();

@@ -46,7 +46,7 @@ pub(crate) fn headline(cause: &Cause) -> String {
         (Some(expected), Some(observed)) => {
             format!("{message}: expected {}, observed {}", short(expected), short(observed))
         }
-        _ if message.contains('"') || cause.sentence.is_empty() => message.clone(),
+        _ if message.contains('"') || message.contains(&cause.sentence) => message.clone(),
         _ => format!("{message}: {}", short(&cause.sentence)),
     }
 }

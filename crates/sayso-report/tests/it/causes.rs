@@ -37,7 +37,8 @@ fn a_general_message_joins_only_one_sentence_or_one_finding() {
     assert_eq!(pair("fail", altered("fail", elsewhere)), 1);
     assert_eq!(pair("fail", altered("fail", another_value)), 1);
     assert_eq!(pair("fail", scenario("known")), 2);
-    assert_eq!(pair("open", altered("open", elsewhere)), 2);
+    assert_eq!(pair("open", altered("open", elsewhere)), 1);
+    assert_eq!(pair("open", altered("open", |cause| cause.sentence = "It feels right".into())), 2);
     assert_eq!(pair("button", ScenarioOutcome { verdict: Verdict::Inconclusive, ..scenario("button") }), 2);
 }
 
