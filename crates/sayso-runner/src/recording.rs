@@ -149,14 +149,17 @@ impl<D: Driver> Stage<'_, D> {
 
     /// Records the page that checks have just read, and gives the frame of each.
     pub async fn record_checks(&mut self, steps: &[&Step]) -> Vec<Option<usize>> {
-        if !self.is_recording() || self.capture(&[], false).await.is_none() {
+        if !self.is_recording() {
             return Vec::new();
         }
+        let subjects: Vec<Vec<Handle>> = steps.iter().map(|step| self.oracle().highlights(step)).collect();
+        let all = subjects.concat();
+        let Some(boxes) = self.capture(&all, false).await else { return Vec::new() };
+        // If a subject has gone meanwhile, there is no telling whose the other boxes are.
+        let mut boxes = if boxes.len() == all.len() { boxes } else { Vec::new() }.into_iter();
         let mut frames = Vec::new();
-        for step in steps {
-            let subjects = self.oracle().highlights(step);
-            let nodes = self.view.snapshot().nodes.iter().filter(|node| subjects.contains(&node.handle));
-            frames.push(self.recorder.repeat(nodes.map(|node| node.rect).collect()));
+        for subjects in subjects {
+            frames.push(self.recorder.repeat(boxes.by_ref().take(subjects.len()).collect()));
             self.recorder.subjects = subjects;
         }
         frames

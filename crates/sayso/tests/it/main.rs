@@ -14,6 +14,7 @@ mod model;
 mod mutants;
 #[cfg(target_os = "linux")]
 mod processes;
+mod recording;
 mod report;
 mod setup;
 mod site;
