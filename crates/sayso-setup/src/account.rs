@@ -122,8 +122,8 @@ impl<'a> Account<'a> {
     /// Puts the user's file into the slot, the first time. It may be missing or damaged if it can be made anew.
     pub fn load(&self, slot: &mut Slot) -> Result<(), Mishap> {
         let Some(path) = self.file()?.filter(|_| !slot.has_read_file) else { return Ok(()) };
-        let read = std::fs::read(&path).map_err(|error| error.to_string());
-        match read.and_then(|bytes| state_of(serde_json::from_slice(&bytes).unwrap_or_default())) {
+        let read = std::fs::read_to_string(&path).map_err(|error| error.to_string());
+        match read.and_then(|text| state_of(text.trim_start_matches('\u{feff}').parse().unwrap_or_default())) {
             Ok(state) => slot.pass = Some(Arc::new(state.into())),
             Err(_) if self.can_sign_in() => {}
             Err(fault) => return Err(format!("cannot read the storage state {}: {fault}", path.display()).into()),

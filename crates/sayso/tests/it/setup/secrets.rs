@@ -104,6 +104,9 @@ Scenario: inconclusive: the variable NOWHERE is not set
 Scenario: inconclusive: the variable CLUB_WORD can only be typed
   When I enter ${CLUB_WORD} in the Note field and click Pin
   Then I should not see "${CLUB_WORD}"
+Scenario: pass as a password
+  When I sign in as ida with password ${CLUB_WORD}
+  Then I should see "Hello, ida"
 Scenario: pass
   When I enter "$${CLUB_WORD}" in the Note field and click Pin
   And I pin that note again

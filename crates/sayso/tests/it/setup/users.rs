@@ -125,7 +125,7 @@ session = {{ http = "POST /api/session", json = {{ user = "{{user}}", origin = "
     let project = project(&club, &tables, "", &scenarios.concat());
     let token = club.data().admit("cy");
     for (file, token) in [("cy.json", token.as_str()), ("di.json", "expired")] {
-        std::fs::write(project.path(file), club::state(&club.url, token).to_string()).unwrap();
+        std::fs::write(project.path(file), format!("\u{feff}{:#}", club::state(&club.url, token))).unwrap();
     }
     assert_as_named(&run(&project).await.exited_with(3));
     assert_eq!(club.log("POST /api/session").len(), 1);
