@@ -1,7 +1,7 @@
 // Draws results as an SVG of bars: a panel for each quantity, each from zero and to a scale of its own.
 import { byQuantity, figure, median } from './results.mjs';
 
-const [WIDTH, MARGIN, GAP, LABEL, LONGEST_BAR, LINE] = [880, 16, 24, 164, 180, 20];
+const [WIDTH, MARGIN, GAP, LABEL, LONGEST_BAR, LINE] = [880, 16, 24, 186, 160, 20];
 const PANEL = (WIDTH - 2 * MARGIN + GAP) / 2;
 // The chart has its own background, since a page's theme may differ from the one that the browser prefers.
 const STYLE = `

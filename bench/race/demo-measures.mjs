@@ -13,6 +13,8 @@ import { PER_COPY, runSayso, runSide, specsFolder, verify } from './sides.mjs';
 
 const SIDES = /** @type {const} */ (['sayso', 'Playwright', 'floor']);
 const COPIES = 5;
+/** Between them they click, type, choose, answer a dialog and reload. */
+const QUICK = ['Sorting by price', 'Removing a line', 'An order appears in the history'];
 const PLAYWRIGHT_WAIT_SECONDS = 5;
 const QUANTITIES = { wall: ['wall time', 's'], cpu: ['CPU time', 's'], memory: ['peak memory', 'MB'], memoryWithWorkers: ['peak memory', 'MB'] };
 
@@ -28,9 +30,9 @@ async function withShop(bin, bugs, work) {
 
 /** @type {Measure} */
 export async function* suite(track, { rounds, workers: chosen, quick }) {
-  const copies = quick ? 1 : COPIES;
+  const [copies, only] = quick ? [1, QUICK] : [COPIES, undefined];
   /** @param {typeof SIDES[number]} side @param {number} copies @param {number} workers */
-  const run = (side, copies, workers) => withShop(track.bin, [], url => runSide(track, side, { url, copies, workers }));
+  const run = (side, copies, workers) => withShop(track.bin, [], url => runSide(track, side, { url, copies, workers, only }));
   // An untimed round fills the disk cache, and Playwright's cache of compiled tests.
   if (!quick) await interleave(1, SIDES, side => run(side, 1, 2));
   for (const workers of chosen ? [chosen] : quick ? [2] : [1, 2]) {
@@ -38,7 +40,7 @@ export async function* suite(track, { rounds, workers: chosen, quick }) {
     const [wall, cpu, memory] = /** @type {const} */ (['wall', 'cpu', 'memory']).map(key => SIDES.map((side, at) => seriesOf(side, usages[at], key)));
     const withWorkers = seriesOf('Playwright with workers', usages[1], 'memoryWithWorkers');
     yield {
-      title: `${copies * PER_COPY} scenarios, ${countWorkers(workers)}`,
+      title: `${only?.length ?? copies * PER_COPY} scenarios, ${countWorkers(workers)}`,
       series: [...wall, ...cpu, ...memory.toSpliced(2, 0, withWorkers)],
       ratios: [
         { label: 'wall time, Playwright / sayso', value: over(wall[1], wall[0]), least: 2 },
@@ -57,7 +59,7 @@ export async function* failure(track, { rounds }) {
   const sides = /** @type {const} */ (['sayso', 'Playwright']);
   /** @param {typeof sides[number]} side @param {'pass' | 'fail'} verdict */
   const run = (side, verdict) =>
-    withShop(track.bin, verdict === 'fail' ? ['wrong-total'] : [], url => runSide(track, side, { url, copies: 1, workers: 1, only: 'The basket adds up' }, verdict));
+    withShop(track.bin, verdict === 'fail' ? ['wrong-total'] : [], url => runSide(track, side, { url, copies: 1, workers: 1, only: ['The basket adds up'] }, verdict));
   await interleave(1, sides, side => run(side, 'pass'));
   const seconds = await interleave(rounds, sides, async side => (await run(side, 'fail')).wall - (await run(side, 'pass')).wall);
   const series = sides.map((side, at) => ({ side, quantity: 'time to report', unit: 's', samples: seconds[at] }));
@@ -84,7 +86,7 @@ export async function* scale(track, { rounds, workers = 2, quick }) {
   }));
   const memory = time.map(({ side }, at) => seriesOf(side, usages[at], 'memory'));
   yield {
-    title: `${counts[1]} against ${counts[0]} scenarios, ${countWorkers(workers)}`,
+    title: `${counts[1]} and ${counts[0]} scenarios, ${countWorkers(workers)}`,
     series: [...time, ...memory],
     ratios: [
       { label: `time per scenario, ${counts[1]} / ${counts[0]}`, value: over(time[1], time[0]), most: 1.1 },
@@ -101,7 +103,7 @@ export async function* defects(track) {
     await withShop(track.bin, [bug], async url => {
       const { outcomes } = await runSayso(track, [join(specsFolder(track, 1), '001', place), '--url', url]);
       verify('sayso', outcomes, 1, 'fail');
-      for (const side of SIDES.slice(1)) await runSide(track, side, { url, copies: 1, workers: 1, only: outcomes[0].name }, 'fail');
+      for (const side of SIDES.slice(1)) await runSide(track, side, { url, copies: 1, workers: 1, only: [outcomes[0].name] }, 'fail');
       console.error(`${bug}: every side fails "${outcomes[0].name}"`);
     });
   }

@@ -9,13 +9,16 @@ import { browserFlags } from './track.mjs';
 /**
  * @typedef {import('./track.mjs').Track} Track
  * @typedef {keyof typeof SIDES} Side
- * @typedef {{ url: string, copies: number, workers: number, only?: string }} Job `only` is the name of one scenario
+ * @typedef {{ url: string, copies: number, workers: number, only?: string[] }} Job `only` names the scenarios to run, if not all
  * @typedef {{ name: string, verdict: string, cause?: string }} Outcome
  */
 
 /** The scenarios in one copy of the suite: the demo's, and `product.md` to make a round number. */
 export const PER_COPY = SCENARIOS + 1;
 const PLAYWRIGHT = createRequire(import.meta.url).resolve('@playwright/test/cli');
+
+/** Both runners take this flag. @param {string[]} [names] */
+const grep = names => (names ? ['--grep', names.join('|')] : []);
 
 /** Runs a program that prints JSON. @param {Track} track @param {string[]} command @param {Record<string, string>} [env] */
 async function runJson(track, [program, ...args], env) {
@@ -59,11 +62,11 @@ function playwrightOutcomes({ specs, suites = [] }) {
 /** @satisfies {Record<string, (track: Track, job: Job) => Promise<{ usage: import('./meter.mjs').Usage, outcomes: Outcome[] }>>} */
 const SIDES = {
   sayso: (track, { url, copies, workers, only }) =>
-    runSayso(track, [specsFolder(track, copies), '--url', url, `--workers=${workers}`, ...(only ? ['--grep', only] : [])]),
+    runSayso(track, [specsFolder(track, copies), '--url', url, `--workers=${workers}`, ...grep(only)]),
 
   async Playwright(track, { url, copies, workers, only }) {
     const args = ['test', '--config', join(import.meta.dirname, 'playwright'), '--output', join(track.folder, 'playwright'), `--workers=${workers}`];
-    const command = [process.execPath, PLAYWRIGHT, ...args, ...(only ? ['--grep', only] : [])];
+    const command = [process.execPath, PLAYWRIGHT, ...args, ...grep(only)];
     const { usage, printed } = await runJson(track, command, { RACE_URL: url, RACE_COPIES: String(copies) });
     if (printed.errors.length) throw new Error(`Playwright: ${printed.errors[0].message}`);
     return { usage, outcomes: printed.suites.flatMap(playwrightOutcomes) };
@@ -86,6 +89,6 @@ export function verify(side, outcomes, count, verdict) {
 /** @param {Track} track @param {Side} side @param {Job} job @param {'pass' | 'fail'} [verdict] what every scenario must get */
 export async function runSide(track, side, job, verdict = 'pass') {
   const { usage, outcomes } = await SIDES[side](track, job);
-  verify(side, outcomes, job.copies * (job.only ? 1 : PER_COPY), verdict);
+  verify(side, outcomes, job.copies * (job.only?.length ?? PER_COPY), verdict);
   return usage;
 }

@@ -96,7 +96,6 @@ async function shipByPlaywright(track, url, orders) {
 /** @type {import('./results.mjs').Measure} */
 export async function* size(track, { rounds, quick }) {
   const [sizes, steps] = quick ? [SIZES.slice(0, 1), 1] : [SIZES, 8];
-  const [series, ratios] = /** @type {[import('./results.mjs').Series[], import('./results.mjs').Ratio[]]} */ ([[], []]);
   let smaller;
   for (const elements of sizes) {
     /** @type {number[]} */
@@ -106,10 +105,13 @@ export async function* size(track, { rounds, quick }) {
     const samples = [...(await interleave(rounds, sides, ship => timeSteps(elements, steps, ship))), snapshots];
     const quantity = `${elements.toLocaleString('en')} elements`;
     const [sayso, step, snapshot] = ['sayso', 'Playwright', "Playwright's aria snapshot"].map((side, at) => ({ side, quantity, unit: 'ms', samples: samples[at] }));
-    series.push(sayso, step, snapshot);
-    ratios.push({ label: `${quantity}, aria snapshot / sayso`, value: over(snapshot, sayso), least: elements === 5000 ? 5 : undefined });
+    /** @type {import('./results.mjs').Ratio[]} */
+    const ratios = [
+      { label: 'aria snapshot / sayso', value: over(snapshot, sayso), least: elements === 5000 ? 5 : undefined },
+      { label: 'Playwright / sayso', value: over(step, sayso) },
+    ];
     if (smaller) ratios.push({ label: `sayso, ${quantity} / ${smaller.sayso.quantity}`, value: over(sayso, smaller.sayso), most: elements / smaller.elements });
+    yield { title: 'A click and its check', series: [sayso, step, snapshot], ratios };
     smaller = { sayso, elements };
   }
-  yield { title: 'A click and its check', series, ratios };
 }

@@ -5,7 +5,7 @@ import { scenarios } from './scenarios.mjs';
 
 /** @type {import('../sides.mjs').Job & { executable: string, flags: string[] }} */
 const { executable, flags, url, copies, workers, only } = JSON.parse(process.argv[2]);
-const queue = Array.from({ length: copies }, () => (only ? [only] : Object.keys(scenarios))).flat();
+const queue = Array.from({ length: copies }, () => only ?? Object.keys(scenarios)).flat();
 /** @type {import('../sides.mjs').Outcome[]} */
 const outcomes = [];
 
