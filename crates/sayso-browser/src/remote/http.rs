@@ -1,14 +1,13 @@
 //! The few HTTP requests that find or release a remote browser.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
 use tokio::sync::oneshot;
 use ureq::Agent;
-use ureq::tls::TlsConfig;
 use url::Url;
 
+use super::trust;
 use crate::cdp::text;
 use crate::log::shortened;
 use crate::options::Endpoint;
@@ -68,10 +67,8 @@ impl Request {
 
     /// It uses no proxy, since the socket that follows cannot, and follows no redirect, which would move credentials.
     pub fn exchange(&self) -> Result<Answer, String> {
-        #[allow(deprecated, reason = "the other provider is far slower to build")]
-        let crypto = Arc::new(rustls::crypto::ring::default_provider());
         let agent: Agent = Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build())
+            .tls_config(trust::for_requests(&self.url)?)
             .proxy(None)
             .max_redirects(0)
             .http_status_as_error(false)

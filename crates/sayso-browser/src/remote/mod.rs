@@ -5,6 +5,7 @@
 mod grid;
 mod http;
 mod socket;
+mod trust;
 
 use std::future::ready;
 use std::time::Duration;

@@ -15,11 +15,12 @@ use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_tls_with_config};
 use url::Url;
 
 use super::grid::Lease;
 use super::http::without_credentials;
+use super::trust;
 use crate::options::Endpoint;
 
 /// A service may start its browser only when it is called.
@@ -61,6 +62,7 @@ pub(super) async fn open(url: &Url, given: &Endpoint) -> Result<Socket, String> 
     let place = |url: &Url| (url.host_str().map(str::to_owned), url.port_or_known_default());
     let is_given = place(url) == place(&given.0);
     let credentials = given.basic_auth().filter(|_| is_given).or_else(|| Endpoint(url.clone()).basic_auth());
+    let connector = trust::for_sockets(url)?;
     let opening = async {
         let mut request = without_credentials(url).as_str().into_client_request()?;
         if let Some(credentials) = credentials {
@@ -68,7 +70,7 @@ pub(super) async fn open(url: &Url, given: &Endpoint) -> Result<Socket, String> 
         }
         let limit = Some(LARGEST_MESSAGE);
         let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
-        connect_async_with_config(request, Some(config), true).await
+        connect_async_tls_with_config(request, Some(config), true, connector).await
     };
     let why = match timeout(if is_given { OPEN_PATIENCE } else { GUESS_PATIENCE }, opening).await {
         Ok(Ok((socket, _))) => return Ok(socket),
