@@ -186,6 +186,9 @@ impl Session {
         // An address that starts a download is "aborted", and an error page from the app is still the app's answer.
         Ok(match text(&answer["errorText"]) {
             "" | "net::ERR_ABORTED" | "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => Delivery::Done,
+            "net::ERR_INVALID_AUTH_CREDENTIALS" => {
+                Delivery::Impossible("the page asks for a password; set `basic_auth` and allow its origin".into())
+            }
             error => Delivery::Impossible(format!("the app does not answer ({error})")),
         })
     }

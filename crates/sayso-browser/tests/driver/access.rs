@@ -48,14 +48,20 @@ async fn they_reach_no_other_host_or_port_even_by_a_redirect() {
     let mut browser = browser(access(), &site);
     let mut session = browser.open().await.unwrap();
     session.go(site.url("locked/first")).await;
-    for (other, detour) in
-        [(Site::other().await, ""), (Site::other().await, "/go?to="), (Site::serve().await, "/go?to=")]
-    {
-        let detour = if detour.is_empty() { String::new() } else { site.origin.clone() + detour };
-        reach(&mut session, &site, &(detour + &other.url("locked/"))).await;
+    let redirect = site.url("go?to=");
+    // A full browser would ask for a password, and block the page, if a frame from the same host were locked.
+    let others = [
+        (Site::other().await, "", "locked"),
+        (Site::other().await, &redirect, "locked"),
+        (Site::serve().await, &redirect, "seen"),
+    ];
+    for (other, detour, folder) in others {
+        reach(&mut session, &site, &format!("{detour}{}/", other.url(folder))).await;
         for way in WAYS {
-            other.header(&format!("locked/{way}"), "host").await.unwrap();
+            other.header(&format!("{folder}/{way}"), "host").await.unwrap();
         }
+        session.send(&Input::Open(format!("{detour}{}", other.url("locked/page")))).await.unwrap();
+        other.header("locked/page", "host").await.unwrap();
         assert_eq!((other.all("x-key"), other.all("authorization")), (vec![], vec![]));
     }
 }
