@@ -27,7 +27,7 @@ const JAVA = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-UsePerfData',
  * @typedef {object} Grid
  * @property {string} url
  * @property {Server[]} nodes
- * @property {() => Promise<number[]>} sessions how many sessions each node holds, by the hub's account
+ * @property {() => Promise<number[]>} sessions how many sessions each node holds, by the hub's account, which lags by seconds
  * @property {() => Promise<void>} stop
  */
 
@@ -68,7 +68,8 @@ stereotype = ${JSON.stringify(JSON.stringify(stereotype))}
 
 /**
  * Starts a hub and its nodes, and resolves when all are up. They end with this process, unless that is killed outright.
- * @param {{ nodes?: number, slots?: number, browser?: string }} [options] `slots` is the sessions for each node
+ * @param {{ nodes?: number, slots?: number, browser?: string }} [options] `slots` is the sessions for each node;
+ * `browser` may be a headless shell, which is faster, but not a script that stays between the driver and the browser
  * @returns {Promise<Grid>}
  */
 export async function startGrid({ nodes: count = 2, slots = 2, browser = program('chromium') } = {}) {
@@ -113,7 +114,7 @@ export async function startGrid({ nodes: count = 2, slots = 2, browser = program
 
   const url = `http://${HOST}:${hubPort}`;
   /** @returns {Promise<{ uri: string, availability: string, slots: { session: unknown }[] }[]>} */
-  const known = async () => /** @type {any} */ (await (await fetch(`${url}/status`)).json()).value.nodes;
+  const known = async () => /** @type {any} */ (await (await fetch(`${url}/status`)).json()).value.nodes ?? [];
   try {
     writeFileSync(join(folder, 'node.toml'), config);
     start('hub', hubPort, []);

@@ -137,7 +137,7 @@ async fn errors_say_what_is_wrong_and_hide_credentials() {
     assert!(refusal(Browser::with(options(json!({ "cdp": address, "grid": address })), vec![])).await.contains("both"));
 }
 
-/// The address of the node behind each of the hub's sessions.
+/// The address of the node behind each of the hub's sessions. The hub's account lags by seconds.
 fn busy_nodes(hub: &str) -> Vec<Value> {
     let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
     let status = agent.get(format!("{hub}/status")).call().unwrap().body_mut().read_to_vec().unwrap();
@@ -157,12 +157,18 @@ async fn a_real_grid_carries_files_outlives_a_node_and_gets_its_sessions_back() 
     let mut session = first.open().await.unwrap();
     assert_every_way_is_let_in(&mut session, &site).await;
     assert_files_travel(&mut session, &site).await;
-    assert_eq!(busy_nodes(hub).len(), 1);
+    until("the session", || busy_nodes(hub).len() == 1).await;
     drop(first);
     until("the release", || busy_nodes(hub).is_empty()).await;
 
     let mut second = browser(table, &site);
-    let (session, doomed) = (second.open().await.unwrap(), busy_nodes(hub).remove(0));
+    let (session, mut busy) = (second.open().await.unwrap(), Vec::new());
+    until("the session", || {
+        busy = busy_nodes(hub);
+        busy.len() == 1
+    })
+    .await;
+    let doomed = busy.remove(0);
     let node = grid["nodes"].as_array().unwrap().iter().find(|node| node["url"] == doomed).unwrap();
     let mut killed = Instant::now();
     let kill = || {
@@ -176,7 +182,7 @@ async fn a_real_grid_carries_files_outlives_a_node_and_gets_its_sessions_back() 
     session.go(site.url("seen/again")).await;
     session.sees(&["Welcome"]).await;
     let survivors = || busy_nodes(hub).into_iter().filter(|node| *node != doomed).count();
-    assert_eq!(survivors(), 1);
+    until("the session", || survivors() == 1).await;
     second.close().await;
     until("the release", || survivors() == 0).await;
 }
