@@ -127,7 +127,7 @@ writeFileSync(join(folder, 'sayso.toml'), `url = "${demo.url}"\n${SETTINGS}`);
 try {
   const first = await sayso('one', ['run', '--workers', '1']);
   const count = (/** @type {string} */ verdict) => first.scenarios.filter(one => one.verdict === verdict).length;
-  assert.deepEqual([count('pass'), count('fail'), count('inconclusive')], [12 * copies, 2 * copies, copies]);
+  assert.deepEqual([count('pass'), count('fail'), count('inconclusive')], [SCENARIOS * copies, 2 * copies, copies]);
   compare('one worker', first, first);
   compare('four workers', await sayso('four', ['run', '--workers', '4', '--recording', 'all']), first);
 
