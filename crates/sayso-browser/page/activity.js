@@ -1,6 +1,6 @@
 // Knows when the page has come to rest: no short timer, animation or change is under way.
 // It runs before the page's own scripts, so it sees every timer, listener and shadow root.
-/* exported intercept, quiet, nextFrame, shadowOf, listensForClicks, noteRead, isAsRead */
+/* exported EVERYTHING, intercept, quiet, nextFrame, shadowOf, listensForClicks, noteRead, isAsRead */
 
 /** A timer longer than this is not part of the answer to an action. */
 const SHORT_MS = 1100;

@@ -25,9 +25,13 @@ function nodeNumbered(number) {
 
 /** @param {Element} element @returns {Iterable<Node>} */
 function drawnChildren(element) {
-  if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
-  if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
-  return (shadowOf(element) ?? element).childNodes;
+  const tag = element.localName;
+  if (tag === 'slot' && element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
+  if (tag === 'details' && element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
+  // This is several times as fast as going through `childNodes`.
+  const children = [];
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
 }
 
 /** @param {Node} node @returns {Element | null} */

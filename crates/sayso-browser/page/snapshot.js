@@ -1,254 +1,278 @@
-// Records what is drawn, as facts with no interpretation. The format is `sayso_core::snapshot`.
-/* global labelIndex, numberOf, drawnChildren, isWithin, elementAt, focusedElement, listensForClicks, noteRead */
+// Records what is drawn, as facts with no interpretation. They become a `sayso_core::snapshot`.
+// Boxes, visibility, fields, labels, listeners, focus and scrolling are read every time. An element's style, attributes
+// and children are kept from the snapshot before, unless `changes.js` says that they may have changed.
+/* global labelIndex, numberOf, drawnChildren, isWithin, elementAt, focusedElement, listensForClicks, noteRead, shadowOf,
+   takeChanges, contentOf, Wire, UNSEEN, INLINE, POINTER, LISTENS, CHECKED, DISABLED, FOCUSED, ABSOLUTE, FIXED, BROKEN,
+   COVERED, folded, lookOf, ownAttributes, addRelations, addScroll, addFieldFacts, remembered */
 /* exported snapshot */
 
-const UNSEEN = 1, INLINE = 2, POINTER = 4, LISTENS = 8, CHECKED = 16, DISABLED = 32, FOCUSED = 64, EDITABLE = 128;
-const FIXED = 256, ABSOLUTE = 512, BOLD = 1024, RED = 2048, FILLED = 4096, BORDERED = 8192, STRUCK = 16384;
-const BROKEN = 32768, COVERED = 65536;
-
 const SKIPPED = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist']);
-const LEAVES = new Set(['svg', 'textarea', 'iframe', 'frame', 'canvas', 'video', 'audio', 'object']);
-const KEPT = /^(id|class|role|type|name|title|alt|placeholder|tabindex|required|readonly|multiple|draggable|colspan|rowspan|autocomplete|open|inert|aria-.*|data-.*(tip|title|icon|label|placeholder|state|testid).*)$/;
+const REFERRING = new Set(['aria-labelledby', 'aria-describedby', 'aria-errormessage', 'aria-controls', 'aria-owns']);
 const HIT_TESTS = 300;
 /** A box that hides its overflow and is at least this tall is taken to have scroll bars of its own making. */
 const PANE_HEIGHT = 100;
+const NOWHERE = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+const VISIBLE = { opacityProperty: true, visibilityProperty: true };
+
+const kindOf = remembered(tag => ({
+  isLeaf: /^(svg|textarea|iframe|frame|canvas|video|audio|object)$/.test(tag),
+  isControl: /^(a|button|input|select|textarea)$/.test(tag),
+  isField: /^(input|select|textarea)$/.test(tag),
+  takesLabels: /^(button|input|select|textarea|meter|output|progress)$|-/.test(tag),
+  /** The browser styles it, or it has facts, by a state that no attribute shows. */
+  isRestless: /^(input|select|textarea|option|optgroup|img|svg|video|audio|object|embed|marquee|math)$/.test(tag),
+}));
 
 /**
  * @typedef {{left: number, top: number, right: number, bottom: number}} Bounds
- * @typedef {{handle: {document: number, node: number}, parent: number, rect: number[], flags: number,
- *   tag?: string, text?: string, attributes?: Record<string, string>}} Entry
  * @typedef {object} Inherited What an element hands down to its children.
- * @property {number} parent
+ * @property {number} depth
+ * @property {boolean} stale whether what is known of them is void
  * @property {boolean} faded
  * @property {boolean} textless
  * @property {string} cursor
  * @property {Bounds} clip where its children can be seen, scrolling allowed
  * @property {Bounds} positionedClip the same for children that are positioned absolutely
+ * @typedef {object} Known What is known of an element that is displayed.
+ * @property {number} number
+ * @property {CSSStyleDeclaration} style
+ * @property {Look} look
+ * @property {Attributes} attributes
+ * @property {string} content
+ * @property {boolean} refers
+ * @property {boolean} isContainer whether the styles inside it can depend on its size
+ * @property {Child[]} children
+ * @typedef {{element: Element, tag: string, kind: ReturnType<typeof kindOf>, visible: boolean, known: Known | undefined, isNew: boolean}} Branch
+ * @typedef {{element: undefined, first: Text, last: Text, shown: Text, number: number, text: string, spaced: boolean, content: string}} Run
+ *   Frameworks split a sentence into a node for each value, and it is read as one.
+ * @typedef {Branch | Run | null} Child null is white space
+ * @typedef {{nodes: number, depth: number, text: number}} Limits
  */
 
-/** @param {DOMRect} box */
-const rounded = box => [box.x, box.y, box.width, box.height].map(length => Math.round(length * 10) / 10);
+/** The latest snapshot, if the changes since are being followed. @type {{serial: number, root: Branch, wire: Wire} | undefined} */
+let latest;
+let serials = 0;
 
 /** @param {Bounds} box @param {Bounds} clip */
 const isOutside = (box, clip) =>
   box.right <= clip.left || box.left >= clip.right || box.bottom <= clip.top || box.top >= clip.bottom;
 
-/** @param {string} colour */
-const isClear = colour => /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
-
-/** @param {string} colour */
-function isRed(colour) {
-  const [red, green, blue] = /^rgba?\((\d+), (\d+), (\d+)/.exec(colour)?.slice(1).map(Number) ?? [0, 0, 0];
-  return red > 110 && green < red * 0.5 && blue < red * 0.6;
-}
-
-/** @param {string | null | undefined} text */
-const folded = text => (text ?? '').replace(/\s+/g, ' ').trim();
-
-/** The elements that an attribute such as `aria-labelledby` points to. @param {Element} element @param {string} name */
-function referred(element, name) {
-  const root = /** @type {Document} */ (element.getRootNode());
-  return element.getAttribute(name)?.split(/\s+/).flatMap(id => root.getElementById(id) ?? []) ?? [];
-}
-
-/** A label's words, without those of any control inside it. @param {Node} node @returns {string} */
-function labelText(node) {
-  if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-  if (node.matches('select, textarea, script, style')) return ' ';
-  const text = [...node.childNodes].map(labelText).join('');
-  return getComputedStyle(node).display === 'inline' ? text : ` ${text} `;
-}
-
-/** @param {Element} element @param {Record<string, string>} attributes */
-function addFieldFacts(element, attributes) {
-  if (element instanceof HTMLSelectElement) {
-    attributes[':value'] = [...element.selectedOptions].map(option => option.label).join(', ');
-  } else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    const files = element instanceof HTMLInputElement && element.files;
-    const value = files ? [...files].map(file => file.name).join(', ') : element.value;
-    attributes[':value'] = element.type === 'password' ? '•'.repeat(value.length) : value;
-  } else {
-    return;
-  }
-  if (element.matches(':user-invalid') && !element.form?.noValidate) attributes[':validation'] = element.validationMessage;
-}
-
-/** Whatever is drawn for an element that has no text: generated content or a picture.
- * @param {Element} element @param {CSSStyleDeclaration} style */
-function glyphOf(element, style) {
-  if (element instanceof HTMLImageElement) return element.src.startsWith('data:') ? '' : element.src;
-  if (element instanceof SVGSVGElement) {
-    const use = element.querySelector('use');
-    return use?.getAttribute('href') ?? use?.getAttribute('xlink:href') ?? '';
-  }
-  if (element.firstChild && !element.matches('a, button')) return '';
-  const generated = ['::before', '::after'].map(part => /^"(.+)"$/.exec(getComputedStyle(element, part).content)?.[1]);
-  return generated.find(Boolean) ?? /^url\("(?!data:)(.*?)"\)/.exec(style.backgroundImage)?.[1] ?? '';
-}
-
-/** @param {Element} element @param {CSSStyleDeclaration} style @param {string[]} selectors
- * @param {(element: Element) => Element[]} labelsOf */
-function attributesOf(element, style, selectors, labelsOf) {
-  /** @type {Record<string, string>} */
-  const attributes = {};
-  for (const name of element.getAttributeNames()) {
-    if (KEPT.test(name)) attributes[name] = (element.getAttribute(name) ?? '').slice(0, 400);
-  }
-  /** @param {string} name @param {string} value */
-  const add = (name, value) => { if (value) attributes[name] = value; };
-  if (element instanceof HTMLAnchorElement && element.hasAttribute('href')) attributes.href = element.href.slice(0, 2000);
-  const named = referred(element, 'aria-labelledby').filter(label => label !== element);
-  const labels = named.length ? named : labelsOf(element);
-  add(':label', folded(labels.map(labelText).join(' ')));
-  add(':labels', labels.map(numberOf).join(' '));
-  add(':description', [...referred(element, 'aria-describedby'), ...referred(element, 'aria-errormessage')].map(numberOf).join(' '));
-  add(':controls', [...referred(element, 'aria-controls'), ...referred(element, 'aria-owns')].map(numberOf).join(' '));
-  add(':glyph', glyphOf(element, style).slice(-200));
-  add(':css', selectors.filter(selector => element.matches(selector)).join('\n'));
-  if (element instanceof SVGSVGElement) add('title', folded(element.querySelector('title')?.textContent));
-  if ([...element.childNodes].some(child => child instanceof Text)) add(':font', String(Math.round(parseFloat(style.fontSize))));
-  const scrolls = element === document.documentElement || /auto|scroll/.test(style.overflowY);
-  const scroller = element === document.documentElement ? document.scrollingElement ?? element : element;
-  if (scrolls && scroller.scrollHeight > scroller.clientHeight + 1) {
-    add(':scroll', `${Math.round(scroller.scrollTop)} ${scroller.clientHeight} ${scroller.scrollHeight}`);
-  }
-  addFieldFacts(element, attributes);
-  return attributes;
-}
-
-/** @param {Element} element @param {CSSStyleDeclaration} style @param {Inherited} inherited */
-function flagsOf(element, style, inherited) {
-  const input = /** @type {HTMLInputElement} */ (element);
-  const bordered = style.boxShadow !== 'none' || (style.borderLeftWidth !== '0px' && style.borderTopWidth !== '0px' && !isClear(style.borderTopColor));
-  return (/^(inline|contents|ruby)/.test(style.display) ? INLINE : 0)
-    | (/pointer|grab|move/.test(style.cursor) && style.cursor !== inherited.cursor ? POINTER : 0)
-    | (listensForClicks(element) ? LISTENS : 0)
-    | (input.checked === true ? CHECKED : 0)
-    | (element.matches(':disabled') ? DISABLED : 0)
-    | (input.isContentEditable && !element.parentElement?.isContentEditable ? EDITABLE : 0)
-    | (style.position === 'fixed' ? FIXED : 0)
-    | (style.position === 'absolute' ? ABSOLUTE : 0)
-    | (Number(style.fontWeight) >= 600 ? BOLD : 0)
-    | (isRed(style.color) ? RED : 0)
-    | (isClear(style.backgroundColor) ? 0 : FILLED)
-    | (bordered ? BORDERED : 0)
-    | (style.textDecorationLine.includes('line-through') ? STRUCK : 0)
-    | (element instanceof HTMLImageElement && element.complete && !element.naturalWidth && element.src ? BROKEN : 0);
+/** A box as plain numbers, which are quicker to read again. @param {DOMRect} rect */
+function plainBox({ x, y, width, height }) {
+  return { x, y, width, height, left: x, top: y, right: x + width, bottom: y + height };
 }
 
 /** Where an element's children can be seen. What can be scrolled to counts as seen.
- * @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} box @param {Bounds} outer @returns {Bounds} */
-function clipOf(element, style, box, outer) {
-  const nowhere = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-  if (/^rect\([01]px, [01]px, [01]px, [01]px\)/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath)) return nowhere;
+ * @param {Element} element @param {Look} look @param {ReturnType<typeof plainBox>} box @param {Bounds} outer @returns {Bounds} */
+function clipOf(element, look, box, outer) {
+  if (look.clipsAll) return NOWHERE;
+  if (!look.clipsOverflow) return outer;
   const isRoot = element === document.body || element === document.documentElement;
-  if (style.overflow === 'visible' || /^(inline|contents)$/.test(style.display)) return outer;
-  if (!isRoot && (box.width <= 1 || box.height <= 1 || isOutside(box, outer))) return nowhere;
-  const across = isRoot || style.overflowX === 'visible' || /auto|scroll/.test(style.overflowX);
-  const down = isRoot || style.overflowY === 'visible' || /auto|scroll/.test(style.overflowY) || box.height >= PANE_HEIGHT;
+  if (!isRoot && (box.width <= 1 || box.height <= 1 || isOutside(box, outer))) return NOWHERE;
+  const across = isRoot || /visible|auto|scroll/.test(look.overflowX);
+  const down = isRoot || look.overflowY === 'visible' || look.scrolls || box.height >= PANE_HEIGHT;
   return {
-    left: across ? Math.min(outer.left, box.left - element.scrollWidth * Number(element.scrollLeft !== 0)) : Math.max(outer.left, box.left),
+    left: across ? Math.min(outer.left, box.left - (element.scrollLeft ? element.scrollWidth : 0)) : Math.max(outer.left, box.left),
     right: across ? Infinity : Math.min(outer.right, box.right),
     top: down ? Math.min(outer.top, box.top - element.scrollTop) : Math.max(outer.top, box.top),
     bottom: down ? Infinity : Math.min(outer.bottom, box.bottom),
   };
 }
 
+/** @param {Element} element @param {string} tag @returns {Branch} */
+const branchOf = (element, tag) => ({ element, tag, kind: kindOf(tag), visible: false, known: undefined, isNew: true });
+
+/** @param {Element} element @param {Child[]} earlier those to keep if they are still there */
+function childrenOf(element, earlier) {
+  const kept = earlier.length ? new Map(earlier.map(child => [child?.element, child])) : undefined;
+  /** @type {Child[]} */
+  const children = [];
+  /** @type {Text[]} */
+  let run = [];
+  const endRun = () => {
+    const whole = run.length === 1 ? run[0].data : run.map(part => part.data).join('');
+    const text = /[^\S ]| {2}|\u200b/.test(whole) ? whole.replace(/[\u200b\ufeff]/g, '').replace(/\s+/g, ' ') : whole;
+    if (text === ' ') {
+      children.push(null);
+    } else if (text) {
+      const shown = run.length === 1 ? run[0] : run.find(part => part.data.trim()) ?? run[0];
+      children.push({ element: undefined, first: run[0], last: run[run.length - 1], shown, number: 0, text, spaced: false, content: '' });
+    }
+    run = [];
+  };
+  for (const child of drawnChildren(element)) {
+    if (child instanceof Text) {
+      run.push(child);
+    } else if (child instanceof Element) {
+      if (run.length) endRun();
+      const tag = child.localName;
+      if (!SKIPPED.has(tag)) children.push(kept?.get(child) ?? branchOf(child, tag));
+    }
+  }
+  if (run.length) endRun();
+  return children;
+}
+
+/** Reads all that can be kept of an element; nothing if it is not displayed.
+ * @param {Branch} branch @param {string} outerCursor @param {Child[]} earlier @param {boolean} willBeKept @returns {Known | undefined} */
+function learn({ element, tag, kind }, outerCursor, earlier, willBeKept) {
+  const style = getComputedStyle(element);
+  const { display } = style;
+  // A file input, check box or radio button is often hidden behind a label that stands for it.
+  if (display === 'none' && !(tag === 'input' && element.matches('[type=file], [type=checkbox], [type=radio]'))) return undefined;
+  const attributes = ownAttributes(element, tag, style);
+  const children = kind.isLeaf || tag === 'select' ? [] : childrenOf(element, earlier);
+  return {
+    number: numberOf(element),
+    style,
+    look: lookOf(element, tag, style, display, outerCursor),
+    attributes,
+    content: contentOf([tag, '', ...attributes]),
+    refers: attributes.some(name => REFERRING.has(name)),
+    isContainer: willBeKept && style.containerType !== 'normal',
+    children: children.length && style.contentVisibility === 'hidden' ? [] : children,
+  };
+}
+
 /**
- * @param {number} documentNumber
- * @param {string[]} selectors
- * @param {number} limit the most nodes to record
- * @returns {string} JSON
+ * Writes the nodes under `root` to `wire`, until one of the limits is passed.
+ * @param {Branch} root @param {Changes | undefined} changes @param {string[]} selectors @param {Limits} limits @param {Wire} wire
+ * @returns {keyof Limits | undefined} that limit
  */
-function snapshot(documentNumber, selectors, limit) {
-  const badSelector = selectors.find(selector => !CSS.supports(`selector(:is(${selector}))`));
-  if (badSelector !== undefined) return JSON.stringify({ badSelector });
-  /** @type {Entry[]} */
-  const nodes = [];
+function walk(root, changes, selectors, limits, wire) {
   const range = document.createRange();
   const focused = focusedElement();
   const labelsOf = labelIndex();
   const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  /** @type {keyof Limits | undefined} */
+  let passed;
+  let letters = 0;
   let hitTests = 0;
   let spaceOwed = false;
 
-  /** @param {Node} node @param {number} parent @param {DOMRect} box @param {number} flags @param {Partial<Entry>} rest */
-  const record = (node, parent, box, flags, rest) =>
-    nodes.push({ handle: { document: documentNumber, node: numberOf(node) }, parent, rect: rounded(box), flags, ...rest }) - 1;
-
-  /** Frameworks split a sentence into a node for each value, and it is read as one.
-   * @param {Text[]} run @param {Inherited} inherited */
+  /** @param {Run} run @param {Inherited} inherited */
   function visitText(run, inherited) {
-    if (!run.length) return;
-    const [node, last] = [run[0], run[run.length - 1]];
-    const text = run.map(part => part.data).join('').replace(/[\u200b\ufeff]/g, '').replace(/\s+/g, ' ');
-    if (!text.trim()) {
-      spaceOwed ||= Boolean(text);
-      return;
+    if ((letters += run.text.length) > limits.text) return;
+    if (run.first === run.last) {
+      range.selectNodeContents(run.first);
+    } else {
+      range.setStart(run.first, 0);
+      range.setEnd(run.last, run.last.length);
     }
-    range.setStart(node, 0);
-    range.setEnd(last, last.length);
-    const box = range.getBoundingClientRect();
+    const box = plainBox(range.getBoundingClientRect());
     const unseen = inherited.faded || inherited.textless || !box.width || !box.height || isOutside(box, inherited.clip);
-    record(run.find(part => part.data.trim()) ?? node, inherited.parent, box, INLINE | (unseen ? UNSEEN : 0), { text: (spaceOwed ? ` ${text.trimStart()}` : text).toWellFormed() });
+    if (!run.content || run.spaced !== spaceOwed) run.content = contentOf(['', spaceOwed ? ` ${run.text.trimStart()}` : run.text]);
+    run.spaced = spaceOwed;
+    wire.add(run.number ||= numberOf(run.shown), inherited.depth, INLINE | (unseen ? UNSEEN : 0), box, run.content);
     spaceOwed = false;
   }
 
-  /** @param {Element} element @param {DOMRect} box */
+  /** @param {Element} element @param {ReturnType<typeof plainBox>} box */
   function isCovered(element, box) {
-    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-    if (x < 0 || y < 0 || x >= innerWidth || y >= innerHeight || hitTests++ > HIT_TESTS) return false;
+    const x = box.x + box.width / 2, y = box.y + box.height / 2;
+    if (x < 0 || y < 0 || x >= screen.right || y >= screen.bottom || hitTests++ > HIT_TESTS) return false;
     const hit = elementAt(x, y);
     return Boolean(hit && !isWithin(hit, element) && !isWithin(element, hit));
   }
 
-  /** @param {Element} element @param {Inherited} inherited */
-  function visit(element, inherited) {
-    const tag = element.localName;
-    if (SKIPPED.has(tag) || nodes.length > limit) return;
-    const style = getComputedStyle(element);
-    // A file input, check box or radio button is often hidden behind a label that stands for it.
-    if (style.display === 'none' && !element.matches('input[type=file], input[type=checkbox], input[type=radio]')) return;
-    const box = element.getBoundingClientRect();
-    const outer = style.position === 'fixed' ? screen : style.position === 'absolute' ? inherited.positionedClip : inherited.clip;
-    const clip = clipOf(element, style, box, outer);
-    const faded = inherited.faded || Number(style.opacity) < 0.05;
-    const hidden = style.visibility !== 'visible' || style.display === 'none';
-    const unseen = faded || hidden || clip.left > clip.right || (box.width > 0 && box.height > 0 && isOutside(box, outer));
-    let flags = flagsOf(element, style, inherited) | (unseen ? UNSEEN : 0) | (element === focused ? FOCUSED : 0);
-    if (!unseen && (flags & POINTER || element.matches('a, button, input, select, textarea')) && isCovered(element, box)) flags |= COVERED;
-    const parent = record(element, inherited.parent, box, flags, { tag, attributes: attributesOf(element, style, selectors, labelsOf) });
+  /** The element's content, with the attributes that are read every time. @param {Branch} branch @param {Known} known */
+  function presentContent({ element, tag, kind }, known) {
+    const isRoot = element === root.element;
+    if (!(kind.takesLabels || known.refers || known.look.scrolls || isRoot || selectors.length)) return known.content;
+    /** @type {Attributes} */
+    const more = [];
+    addRelations(element, more, kind.takesLabels ? labelsOf(element) : [], known.refers);
+    const matched = selectors.filter(selector => element.matches(selector));
+    if (matched.length) more.push(':css', matched.join('\n'));
+    if (isRoot || known.look.scrolls) addScroll(isRoot ? document.scrollingElement ?? element : element, more);
+    if (kind.isField) letters += addFieldFacts(element, more);
+    return more.length ? contentOf([tag, '', ...known.attributes, ...more]) : known.content;
+  }
 
-    if (element instanceof HTMLSelectElement) {
+  /** @param {Branch} branch @param {Inherited} inherited */
+  function visit(branch, inherited) {
+    const { element, tag, kind } = branch;
+    let stale = true;
+    if (changes) {
+      // Style sheets in shadow trees are not followed. The browser's own word on visibility is a second guard.
+      const visible = element.checkVisibility(VISIBLE);
+      stale = inherited.stale || branch.isNew || visible !== branch.visible || kind.isRestless || Boolean(branch.known?.isContainer)
+        || changes.restyled.has(element) || Boolean(shadowOf(element));
+      branch.visible = visible;
+      branch.isNew = false;
+    }
+    if (stale || changes?.refilled.has(element)) {
+      branch.known = learn(branch, inherited.cursor, stale ? [] : branch.known?.children ?? [], Boolean(changes));
+    }
+    const { known } = branch;
+    if (!known) return;
+    const { look } = known;
+    const box = plainBox(element.getBoundingClientRect());
+    const outer = look.flags & FIXED ? screen : look.flags & ABSOLUTE ? inherited.positionedClip : inherited.clip;
+    const clip = clipOf(element, look, box, outer);
+    const faded = inherited.faded || look.faded;
+    const unseen = faded || look.hidden || clip.left > clip.right || (box.width > 0 && box.height > 0 && isOutside(box, outer));
+    const flags = look.flags
+      | (unseen ? UNSEEN : 0)
+      | (element === focused ? FOCUSED : 0)
+      | (listensForClicks(element) ? LISTENS : 0)
+      | (/** @type {HTMLInputElement} */ (element).checked === true ? CHECKED : 0)
+      | (tag === 'img' && element instanceof HTMLImageElement && element.complete && !element.naturalWidth && element.src ? BROKEN : 0)
+      | (!unseen && (look.flags & POINTER || kind.isControl) && isCovered(element, box) ? COVERED : 0);
+    wire.add(known.number, inherited.depth, flags, box, presentContent(branch, known));
+
+    const depth = inherited.depth + 1;
+    if (tag === 'select' && element instanceof HTMLSelectElement) {
       for (const option of element.options) {
         const state = (option.selected ? CHECKED : 0) | (option.matches(':disabled') ? DISABLED : 0);
-        if (!option.hidden) record(option, parent, box, UNSEEN | state, { tag: 'option', attributes: { ':label': folded(option.label) } });
+        if (!option.hidden) wire.add(numberOf(option), depth, UNSEEN | state, box, contentOf(['option', '', ':label', folded(option.label)]));
       }
-      return;
     }
-    if (LEAVES.has(tag) || style.contentVisibility === 'hidden') return;
-    const positioned = style.position !== 'static' || style.transform !== 'none';
+    if (!known.children.length) return;
+    const holdsPositioned = clip !== inherited.positionedClip && (!look.isStatic || known.style.transform !== 'none');
     /** @type {Inherited} */
     const handed = {
-      parent, faded, clip, cursor: style.cursor,
-      textless: hidden || (isClear(style.color) && style.backgroundClip !== 'text'),
-      positionedClip: positioned ? clip : inherited.positionedClip,
+      depth, stale, faded, clip, cursor: look.cursor, textless: look.textless,
+      positionedClip: holdsPositioned ? clip : inherited.positionedClip,
     };
-    /** @type {Text[]} */
-    const run = [];
-    for (const child of drawnChildren(element)) {
-      if (child instanceof Text) run.push(child);
-      if (!(child instanceof Element)) continue;
-      visitText(run.splice(0), handed);
-      visit(child, handed);
+    for (const child of known.children) {
+      if (depth > limits.depth) passed = 'depth';
+      if (passed || wire.contents.length > limits.nodes || letters > limits.text) return;
+      if (!child) spaceOwed = true;
+      else if (child.element) visit(child, handed);
+      else visitText(child, handed);
     }
-    visitText(run, handed);
   }
 
   const page = { left: document.dir === 'rtl' ? -Infinity : -scrollX, top: -scrollY, right: Infinity, bottom: Infinity };
-  const root = document.documentElement;
-  if (root) visit(root, { parent: 0, faded: false, textless: false, cursor: '', clip: page, positionedClip: page });
+  visit(root, { depth: 0, stale: false, faded: false, textless: false, cursor: '', clip: page, positionedClip: page });
+  return passed ?? (letters > limits.text ? 'text' : wire.contents.length > limits.nodes ? 'nodes' : undefined);
+}
+
+/**
+ * @param {number} base the serial number of the snapshot that the host has kept, or 0
+ * @param {string[]} selectors
+ * @param {Limits} limits
+ * @returns {string} JSON
+ */
+function snapshot(base, selectors, limits) {
+  const badSelector = selectors.find(selector => !CSS.supports(`selector(:is(${selector}))`));
+  if (badSelector !== undefined) return JSON.stringify({ badSelector });
+  const element = document.documentElement;
+  // Until this snapshot is complete there is none to build on, since the changes are taken only once.
+  const before = latest;
+  latest = undefined;
+  const changes = takeChanges();
+  const earlier = changes && before?.serial === base && before.root.element === element ? before : undefined;
+  const wire = new Wire();
+  if (element) {
+    const root = earlier?.root ?? branchOf(element, element.localName);
+    const tooLarge = walk(root, changes, selectors, limits, wire);
+    if (tooLarge) return JSON.stringify({ tooLarge });
+    if (changes) latest = { serial: ++serials, root, wire };
+  }
   noteRead();
-  const facts = { url: location.href, title: document.title, lang: root?.lang ?? '', viewport: [0, 0, innerWidth, innerHeight], nodes };
-  return JSON.stringify({ snapshot: facts }).replace(/(?<=(?:^|[^\\])(?:\\\\)*)\\ud[89a-f][0-9a-f]{2}/g, '\ufffd');
+  const [url, title, lang] = [location.href, document.title, element?.lang ?? ''].map(text => String(text).toWellFormed());
+  const facts = JSON.stringify({ serial: latest?.serial ?? 0, url, title, lang, viewport: [0, 0, innerWidth, innerHeight] });
+  return `{"page":${facts.slice(0, -1)},${wire.since(earlier?.wire ?? new Wire())}}}`;
 }

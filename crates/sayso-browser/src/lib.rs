@@ -22,6 +22,7 @@ mod snapshot;
 mod state;
 mod storage;
 mod traffic;
+mod wire;
 
 pub use browser::Browser;
 pub use options::{BasicAuth, Clock, ColorScheme, Device, Endpoint, Headers, Locale, Options, Timezone, Viewport};

@@ -15,15 +15,19 @@ use crate::browser::Link;
 use crate::cdp::{ANSWER_TIMEOUT, lock, text};
 use crate::pointer::Press;
 use crate::state::{Context, Document, Tab};
+use crate::wire::Rows;
 
 /// Dropping it closes its tabs and forgets its cookies and storage.
 pub struct Session {
     pub(crate) link: Link,
     pub(crate) context: String,
-    /// The latest snapshot, which stands in for the page while a dialog blocks its scripts.
+    /// The latest snapshot, which stands in for the page while a dialog blocks its scripts. Of its nodes, only the
+    /// inputs are kept.
     pub(crate) latest: Snapshot,
     /// Whether the page has been read for a picture since `latest` was taken.
     pub(crate) reread: bool,
+    /// The nodes of each large document, of which the page sends only the differences.
+    pub(crate) rows: HashMap<u32, Rows>,
     /// The frame id behind each frame element that has been seen.
     pub(crate) frames: HashMap<Handle, String>,
     /// The element that holds each framed document.
@@ -51,7 +55,8 @@ impl Session {
         let context = text(&created.await?["browserContextId"]).to_owned();
         lock(&link.state).contexts.entry(context.clone()).or_default();
         let (frames, holders) = (HashMap::new(), HashMap::new());
-        let session = Self { link, context, latest: Snapshot::default(), reread: false, frames, holders };
+        let session =
+            Self { link, context, latest: Snapshot::default(), reread: false, rows: HashMap::new(), frames, holders };
         let saving = json!({
             "behavior": "allowAndName", "browserContextId": session.context, "downloadPath": session.link.downloads,
             "eventsEnabled": true,

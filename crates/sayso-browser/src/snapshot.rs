@@ -3,33 +3,29 @@
 use std::time::{Duration, Instant};
 
 use sayso_core::driver::Breakdown;
-use sayso_core::snapshot::{Handle, Snapshot, flag};
-use serde::Deserialize;
+use sayso_core::snapshot::{Handle, Limit, Snapshot, flag};
 use serde_json::json;
 
 use crate::session::Session;
 use crate::state::Document;
+use crate::wire::Reply;
 
-const MAX_NODES: usize = 200_000;
 const MAX_FRAME_DEPTH: usize = 8;
 /// How long the tab may be between two documents.
 const DOCUMENT_PATIENCE: Duration = Duration::from_secs(15);
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Reply {
-    Snapshot(Box<Snapshot>),
-    BadSelector(String),
-}
-
 impl Session {
     pub(crate) async fn take_snapshot(&mut self, selectors: &[String]) -> Result<Snapshot, Breakdown> {
         let deadline = Instant::now() + DOCUMENT_PATIENCE;
+        let mut nodes = Vec::new();
         while let Some(frame) = self.tab(|tab| tab.dialog.is_none().then(|| tab.id.clone()))? {
             if let Some(document) = self.document_in(&frame)
-                && let Some(snapshot) = self.read(&document, selectors, 0).await?
+                && let Some(mut snapshot) = self.read(&document, selectors, 0).await?
             {
                 self.tab(|tab| tab.title.clone_from(&snapshot.title))?;
+                nodes = std::mem::take(&mut snapshot.nodes);
+                snapshot.nodes = nodes.iter().filter(|node| node.tag == "input").cloned().collect();
+                self.rows.retain(|document, _| snapshot.origins.contains_key(document));
                 (self.latest, self.reread) = (snapshot, false);
                 break;
             }
@@ -38,7 +34,7 @@ impl Session {
             }
             self.next_event(Duration::from_millis(50)).await;
         }
-        let mut snapshot = self.latest.clone();
+        let mut snapshot = Snapshot { nodes, ..self.latest.clone() };
         (snapshot.dialog, snapshot.status) = self.tab(|tab| (tab.dialog.clone(), tab.traffic.status))?;
         snapshot.tabs = self.context(|context| context.tabs.iter().map(|tab| tab.title.clone()).collect())?;
         snapshot.downloads = self.downloads().await?;
@@ -52,21 +48,38 @@ impl Session {
         selectors: &[String],
         depth: usize,
     ) -> Result<Option<Snapshot>, Breakdown> {
-        let reply = self.agent(document.number, "snapshot", json!([document.number, selectors, MAX_NODES])).await?;
+        let earlier = self.rows.remove(&document.number).unwrap_or_default();
+        let limits = json!({ "nodes": Limit::Nodes.most(), "depth": Limit::Depth.most(), "text": Limit::Text.most() });
+        let reply = self.agent(document.number, "snapshot", json!([earlier.serial, selectors, limits])).await?;
         let Some(reply) = reply.as_str() else { return Ok(None) };
-        let unreadable =
-            |error: serde_json::Error| Breakdown::Refused { method: "snapshot".into(), message: error.to_string() };
-        let mut snapshot = match serde_json::from_str(reply).map_err(unreadable)? {
-            Reply::Snapshot(snapshot) => *snapshot,
+        let unreadable = |message: String| Breakdown::Refused { method: "snapshot".into(), message };
+        let page = match serde_json::from_str(reply).map_err(|error| unreadable(error.to_string()))? {
+            Reply::Page(page) => page,
             Reply::BadSelector(selector) => return Err(Breakdown::BadSelector(selector)),
+            Reply::TooLarge(limit) => return Err(Breakdown::TooLarge(limit)),
         };
-        snapshot.origins.insert(document.number, document.origin.clone());
-        let own = std::mem::take(&mut snapshot.nodes);
-        let mut moved = Vec::with_capacity(own.len());
+        let rows = page.rows(document.number, &earlier).ok_or_else(|| unreadable("its nodes make no sense".into()))?;
+        let own = if rows.serial == 0 {
+            rows.nodes
+        } else {
+            self.rows.entry(document.number).insert_entry(rows).get().nodes.clone()
+        };
+        let mut snapshot = Snapshot {
+            url: page.url,
+            title: page.title,
+            lang: page.lang,
+            viewport: page.viewport,
+            // There is room for the few nodes that a view adds.
+            nodes: Vec::with_capacity(own.len() + 8),
+            origins: [(document.number, document.origin.clone())].into(),
+            ..Snapshot::default()
+        };
+        let mut ancestors = Vec::new();
         for mut node in own {
             let index = snapshot.nodes.len();
-            moved.push(index);
-            node.parent = moved.get(node.parent).copied().unwrap_or(0);
+            ancestors.truncate(node.parent);
+            node.parent = ancestors.last().copied().unwrap_or(0);
+            ancestors.push(index);
             let shows_frame =
                 ["iframe", "frame"].contains(&node.tag.as_str()) && !node.is(flag::UNSEEN) && node.rect.area() > 4.0;
             let (handle, at) = (node.handle, node.rect);
@@ -86,8 +99,11 @@ impl Session {
                     node
                 }));
             }
+            if snapshot.nodes.len() > Limit::Nodes.most() {
+                return Err(Breakdown::TooLarge(Limit::Nodes));
+            }
         }
-        if snapshot.nodes.len() > MAX_NODES { Err(Breakdown::TooLarge(MAX_NODES)) } else { Ok(Some(snapshot)) }
+        Ok(Some(snapshot))
     }
 
     async fn document_behind(&mut self, element: Handle) -> Result<Option<Document>, Breakdown> {

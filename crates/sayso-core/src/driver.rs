@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::evidence::{ConsoleError, Request};
 use crate::outcome::Incident;
 use crate::secret::Secret;
-use crate::snapshot::{Handle, Rect, Snapshot};
+use crate::snapshot::{Handle, Limit, Rect, Snapshot};
 use crate::step::Keys;
 use crate::storage::StorageState;
 
@@ -25,8 +25,8 @@ pub enum Breakdown {
     Timeout(String),
     #[error("the browser refused `{method}`: {message}")]
     Refused { method: String, message: String },
-    #[error("the page has more than {0} nodes, which is more than sayso reads")]
-    TooLarge(usize),
+    #[error("the page has {0}, which is past the limit of what sayso reads")]
+    TooLarge(Limit),
     #[error("`{0}` is not a valid CSS selector")]
     BadSelector(String),
 }

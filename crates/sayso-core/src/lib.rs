@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to sayso and has no stable interface.
 
+mod attributes;
 pub mod catalogue;
 pub mod driver;
 pub mod evidence;

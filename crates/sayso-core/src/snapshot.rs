@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::attributes::Attributes;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Snapshot {
@@ -21,11 +23,33 @@ pub struct Snapshot {
     pub nodes: Vec<Node>,
     /// The origin of each document, by [`Handle::document`].
     pub origins: BTreeMap<u32, String>,
-    /// The browser's own dialog, if one is open. The nodes are then those last seen before it opened.
+    /// The browser's own dialog, if one is open. It keeps the page from being read, so there are no nodes.
     pub dialog: Option<BrowserDialog>,
     /// The titles of the open tabs, oldest first.
     pub tabs: Vec<String>,
     pub downloads: Vec<Download>,
+}
+
+/// How large a page may be. A larger one is not read at all, since a part of it could give a wrong verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, thiserror::Error)]
+#[serde(rename_all = "lowercase")]
+pub enum Limit {
+    #[error("more than 200,000 elements and runs of text")]
+    Nodes,
+    #[error("elements nested more than 600 deep")]
+    Depth,
+    #[error("more than 5,000,000 characters of text")]
+    Text,
+}
+
+impl Limit {
+    pub const fn most(self) -> usize {
+        match self {
+            Self::Nodes => 200_000,
+            Self::Depth => 600,
+            Self::Text => 5_000_000,
+        }
+    }
 }
 
 /// Names a node for as long as its document lives.
@@ -54,8 +78,8 @@ pub struct Node {
     /// `:description`, `:validation` (the browser's complaint), `:glyph` (generated content or a picture),
     /// `:font` (size in pixels), `:scroll` (top, visible height and full height), `:controls` and `:labels`
     /// (node numbers), and `:css` (the selectors that it matches, one on each line).
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub attributes: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Attributes::is_empty")]
+    pub attributes: Attributes,
 }
 
 impl Node {
@@ -64,12 +88,13 @@ impl Node {
     }
 
     /// The attribute's value; empty when it is absent.
+    #[inline]
     pub fn attribute(&self, name: &str) -> &str {
         self.attributes.get(name).map_or("", String::as_str)
     }
 
     pub fn has(&self, attribute: &str) -> bool {
-        self.attributes.contains_key(attribute)
+        self.attributes.get(attribute).is_some()
     }
 }
 

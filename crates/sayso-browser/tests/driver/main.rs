@@ -7,6 +7,7 @@ mod evidence;
 mod files;
 mod grid;
 mod hub;
+mod large;
 mod remote;
 mod site;
 mod storage;

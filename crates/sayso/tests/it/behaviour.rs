@@ -46,6 +46,7 @@ pages![
     invisible,
     lists,
     neighbours,
+    nested,
     messages,
     overview,
     pairs,
