@@ -1,5 +1,7 @@
 //! Finds the members of a set. Each candidate has a [`Rank`], and only those of the best rank are members.
 
+use std::collections::HashSet;
+
 use sayso_core::step::{Comparison, Filter, Kind, Name, Ordinal, Relation, Set};
 
 use crate::check::Truth;
@@ -30,7 +32,7 @@ pub(crate) enum Purpose {
 
 pub(crate) fn best(candidates: &Candidates) -> Vec<Thing> {
     let best = candidates.iter().map(|(_, rank)| *rank).min();
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     candidates
         .iter()
         .filter(|(thing, rank)| Some(*rank) == best && seen.insert(*thing))
@@ -41,8 +43,11 @@ pub(crate) fn best(candidates: &Candidates) -> Vec<Thing> {
 impl Oracle<'_> {
     /// The members of a set, perhaps none. It is an error if what the set is relative to cannot be found.
     pub(crate) fn members(&self, set: &Set, purpose: Purpose) -> Result<Vec<Thing>, Trouble> {
-        let candidates = self.candidates(set, &[self.view.page()], purpose, false)?;
-        let members = best(&candidates);
+        Ok(self.members_among(&self.candidates(set, &[self.view.page()], purpose, false)?, set, purpose))
+    }
+
+    fn members_among(&self, candidates: &Candidates, set: &Set, purpose: Purpose) -> Vec<Thing> {
+        let members = best(candidates);
         if let (Some((kind, Some(name))), Some(first)) = (set.head(), members.first())
             && candidates.iter().all(|(_, rank)| rank.fit >= Fit::Equivalent)
             && purpose != Purpose::Trace
@@ -50,15 +55,24 @@ impl Oracle<'_> {
         {
             self.remark(format!("{kind} {name} was found as {}", self.describe(*first)));
         }
-        Ok(members)
+        members
     }
 
     /// The members of a set, of which there must be at least one.
     pub(crate) fn some_members(&self, set: &Set) -> Result<Vec<Thing>, Trouble> {
-        let trouble = match self.members(set, Purpose::Pick) {
+        self.some_members_among(&self.candidates(set, &[self.view.page()], Purpose::Pick, false), set)
+    }
+
+    /// The same, from the candidates that have been found for picking one.
+    pub(crate) fn some_members_among(
+        &self,
+        found: &Result<Candidates, Trouble>,
+        set: &Set,
+    ) -> Result<Vec<Thing>, Trouble> {
+        let trouble = match found.as_ref().map(|candidates| self.members_among(candidates, set, Purpose::Pick)) {
             Ok(members) if !members.is_empty() => return Ok(members),
             Ok(_) => self.why_missing(set),
-            Err(trouble) => trouble,
+            Err(trouble) => trouble.clone(),
         };
         self.the_only_namesake(set).map(|thing| vec![thing]).ok_or(trouble)
     }
@@ -111,6 +125,7 @@ impl Oracle<'_> {
                     && inner.head().is_some_and(|(kind, _)| kind != Kind::Row)
                 {
                     let inner = crate::perceive::innermost(kept.iter().map(|(thing, _)| *thing).collect());
+                    let inner: HashSet<Thing> = inner.into_iter().collect();
                     kept.retain(|(thing, _)| inner.contains(thing));
                 }
                 Ok(kept)

@@ -32,7 +32,9 @@ pub fn icon_meaning(word: &str) -> Option<&'static str> {
 }
 
 pub fn is_filler(token: &str) -> bool {
-    data_lines(include_str!("../data/fillers.txt")).flat_map(str::split_whitespace).any(|word| word == token)
+    static FILLERS: LazyLock<Vec<&str>> =
+        LazyLock::new(|| data_lines(include_str!("../data/fillers.txt")).flat_map(str::split_whitespace).collect());
+    FILLERS.contains(&token)
 }
 
 /// Replaces each phrase that has synonyms by the first of them, as one token.
@@ -142,4 +144,33 @@ pub fn identifier_words(identifier: &str) -> Vec<String> {
         after_lower = letter.is_lowercase();
     }
     spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+/// Whether one of [`identifier_words`] is among `words`. It is asked of most elements, so it builds no strings.
+pub fn has_identifier_word(identifier: &str, words: &[&str]) -> bool {
+    if !identifier.is_ascii() {
+        return identifier_words(identifier).iter().any(|word| words.contains(&word.as_str()));
+    }
+    let goes_on = |last: &u8, next: &u8| {
+        last.is_ascii_alphabetic()
+            && next.is_ascii_alphabetic()
+            && !(last.is_ascii_lowercase() && next.is_ascii_uppercase())
+    };
+    let mut own = identifier.as_bytes().chunk_by(goes_on).filter(|own| own[0].is_ascii_alphabetic());
+    own.any(|own| {
+        words.iter().any(|word| word.len() == own.len() && word.bytes().eq(own.iter().map(u8::to_ascii_lowercase)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn an_identifier_has_exactly_its_words(identifier in "[abAB1_é-]{0,9}", word in "[ab1-]{1,3}") {
+            let is_listed = identifier_words(&identifier).contains(&word);
+            proptest::prop_assert_eq!(has_identifier_word(&identifier, &[&word]), is_listed);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! How well a name in a step fits what something on the page is called.
 
+use std::cell::OnceCell;
+
 use sayso_core::words::{find_phrase, is_function_word, stem, tokens};
 
 use crate::lexicon::{concepts, icon_meaning, plain_name, rewordings};
@@ -23,6 +25,8 @@ pub(crate) struct Wanted {
     pub text: String,
     pub words: Vec<String>,
     pub style: Style,
+    plain: OnceCell<Vec<String>>,
+    rewordings: OnceCell<Vec<Vec<String>>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +38,11 @@ pub(crate) enum Style {
 
 impl Wanted {
     pub fn new(text: &str, style: Style) -> Self {
-        Self { text: text.to_owned(), words: tokens(text), style }
+        Self { text: text.to_owned(), words: tokens(text), style, plain: OnceCell::new(), rewordings: OnceCell::new() }
+    }
+
+    fn plain(&self) -> &Vec<String> {
+        self.plain.get_or_init(|| plain_name(&self.words))
     }
 
     pub fn is(&self, name: &str) -> bool {
@@ -56,14 +64,14 @@ impl Wanted {
     /// Whether `name` says the same with synonyms and fillers, or goes on to name one of `subjects`, as "Save invoice"
     /// does on a page headed "Invoice".
     pub fn is_equivalent(&self, name: &str, subjects: &[String]) -> bool {
-        goes_on_to(&plain_name(&self.words), &plain_name(&tokens(name)), subjects)
+        goes_on_to(self.plain(), &plain_name(&tokens(name)), subjects)
     }
 
     /// Whether `name` is another usual way to put it, with or without the subject: "New" or "Add" for "Create invoice".
     pub fn is_reworded(&self, name: &str, subjects: &[String]) -> bool {
-        let (own, other) = (plain_name(&self.words), plain_name(&tokens(name)));
-        let mut wordings = rewordings(&own).into_iter().chain([own]);
-        wordings.any(|wording| goes_on_to(&wording, &other, subjects) || goes_on_to(&other, &wording, subjects))
+        let other = plain_name(&tokens(name));
+        let mut wordings = self.rewordings.get_or_init(|| rewordings(self.plain())).iter().chain([self.plain()]);
+        wordings.any(|wording| goes_on_to(wording, &other, subjects) || goes_on_to(&other, wording, subjects))
     }
 
     /// Whether `name` shares at least half of the words that matter. Except on a field, the first word says what a

@@ -43,14 +43,15 @@ pub struct Target {
 
 impl Oracle<'_> {
     pub fn target(&self, set: &Set) -> Result<Target, Trouble> {
-        let members = match self.some_members(set) {
+        let candidates = self.candidates(set, &[self.view.page()], Purpose::Pick, false);
+        let members = match self.some_members_among(&candidates, set) {
             Ok(members) => members,
             Err(trouble) => {
                 let guess = self.second_try(set).or_else(|| self.link_under_label(set)).ok_or(trouble)?;
                 return Ok(Target { is_guess: true, ..self.target_of(guess) });
             }
         };
-        let candidates = self.candidates(set, &[self.view.page()], Purpose::Pick, false)?;
+        let candidates = candidates?;
         let target = self.among(&members, set)?;
         Ok(Target {
             is_guess: target.is_guess || candidates.iter().all(|(_, rank)| rank.fit >= Fit::Reworded),

@@ -1,5 +1,7 @@
 //! Finds controls by kind, name and icon.
 
+use std::collections::HashSet;
+
 use sayso_core::step::Kind;
 use sayso_core::words::{stem, tokens};
 
@@ -151,7 +153,7 @@ impl Oracle<'_> {
                 length(*thing).is_none_or(|length| Some(length) == shortest) || narrowed || self.is_data(*thing)
             });
         }
-        let inner = innermost(best(&found));
+        let inner: HashSet<Thing> = innermost(best(&found)).into_iter().collect();
         let rank = found.iter().map(|(_, rank)| *rank).min();
         found.retain(|(thing, own)| Some(*own) != rank || inner.contains(thing));
         found

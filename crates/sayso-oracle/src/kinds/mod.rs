@@ -17,7 +17,7 @@ use crate::find::{Candidates, Purpose, Rank};
 use crate::naming::{Fit, Style, Wanted, covers, is_near, telling};
 use crate::oracle::{Oracle, Trouble};
 use crate::paraphrase::{mentions, refuses};
-use crate::perceive::{Role, Thing, outermost, tag};
+use crate::perceive::{Cover, Role, Thing, hull, outermost, tag};
 
 fn ranked(things: impl IntoIterator<Item = Thing>, distance: u8) -> Candidates {
     things.into_iter().map(|thing| (thing, Rank { fit: Fit::Exact, distance })).collect()
@@ -42,10 +42,13 @@ impl Oracle<'_> {
         narrowed: bool,
     ) -> Result<Candidates, Trouble> {
         let view = self.view;
-        let inside = |things: Vec<Thing>| {
-            things.into_iter().filter(|thing| scopes.iter().any(|scope| scope.holds(*thing))).collect::<Vec<_>>()
+        let inside = |mut things: Vec<Thing>| {
+            let cover = Cover::of(scopes);
+            things.retain(|thing| cover.holds(*thing));
+            things
         };
-        let elements = |test: &dyn Fn(usize) -> bool| inside(view.elements(view.page(), test));
+        let elements =
+            |test: &dyn Fn(usize) -> bool| hull(scopes).map_or_else(Vec::new, |hull| inside(view.elements(hull, test)));
         let tagged = |tag: &str| elements(&|node| view.node(node).tag == tag);
         let named = |things: Vec<Thing>| {
             by_name(ranked(things, 0), wanted, |wanted, thing| {
@@ -68,11 +71,8 @@ impl Oracle<'_> {
             | Kind::Radio => self.controls(kind, wanted, scopes, narrowed && purpose != Purpose::Survey),
             Kind::Text => self.texts(wanted, scopes),
             Kind::Heading => {
-                let headings: Vec<_> = view
-                    .headings()
-                    .into_iter()
-                    .filter(|(heading, _)| scopes.iter().any(|scope| scope.holds(*heading)))
-                    .collect();
+                let (mut headings, cover) = (view.headings(), Cover::of(scopes));
+                headings.retain(|(heading, _)| cover.holds(*heading));
                 let all = wanted.is_some() || narrowed || purpose == Purpose::Survey;
                 named(if all {
                     headings.into_iter().map(|(heading, _)| heading).collect()
@@ -201,8 +201,7 @@ impl Oracle<'_> {
             );
         };
         let length = wanted.words.len();
-        let hull = scopes.iter().copied().reduce(|a, b| Thing { node: a.node.min(b.node), end: a.end.max(b.end) });
-        let Some(hull) = hull else { return Candidates::new() };
+        let Some(hull) = hull(scopes) else { return Candidates::new() };
         let mut exact = view.wherever(hull, length, |words| words == wanted.words);
         if !wanted.text.chars().any(char::is_alphanumeric) {
             exact = view
@@ -229,9 +228,8 @@ impl Oracle<'_> {
                 rank.fit = Fit::Loose;
             }
         }
-        found.retain(|(thing, rank)| {
-            (rank.fit != Fit::Loose || wanted.style == Style::Like) && scopes.iter().any(|scope| scope.holds(*thing))
-        });
+        let cover = Cover::of(scopes);
+        found.retain(|(thing, rank)| (rank.fit != Fit::Loose || wanted.style == Style::Like) && cover.holds(*thing));
         found
     }
 }

@@ -1,5 +1,8 @@
 //! Finds rows, cells and lists.
 
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
 use sayso_core::step::Kind;
 use sayso_core::words::{find_phrase, tokens};
 
@@ -100,7 +103,11 @@ impl Oracle<'_> {
             }
             found.extend(ranked(scopes.iter().filter(|_| !has_main).flat_map(|scope| view.lone_records(*scope)), 4));
         }
-        let mut found = by_name(found, wanted, |wanted, record| self.is_record_called(wanted, record));
+        // The records of the main list are there twice.
+        let fits = RefCell::new(HashMap::new());
+        let mut found = by_name(found, wanted, |wanted, record| {
+            *fits.borrow_mut().entry(record).or_insert_with(|| self.is_record_called(wanted, record))
+        });
         if wanted.is_some() {
             // The head of a card has the card's title too.
             let titled =
@@ -109,6 +116,7 @@ impl Oracle<'_> {
             found.retain(|(thing, _)| !cards.iter().any(|card| card != thing && card.holds(*thing)));
             let others =
                 innermost(found.iter().filter(|(_, rank)| rank.distance > 0).map(|(thing, _)| *thing).collect());
+            let others: HashSet<Thing> = others.into_iter().collect();
             found.retain(|(thing, rank)| rank.distance == 0 || others.contains(thing));
         }
         Ok(found)
@@ -119,6 +127,9 @@ impl Oracle<'_> {
         let view = self.view;
         let text = view.filled_text(record);
         if find_phrase(&tokens(text), &wanted.words).is_none() {
+            if wanted.style != Style::Like {
+                return None;
+            }
             return self.has_words(wanted, text).filter(|_| {
                 tokens(text).windows(wanted.words.len().max(1)).all(|words| !is_near(words, &wanted.words))
                     || wanted.words.len() == 1

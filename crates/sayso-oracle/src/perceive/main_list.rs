@@ -23,7 +23,7 @@ impl View {
             && self.rect(list.whole).height < self.rect(list.records[0]).height * 1.9;
         let is_flat = side_by_side && self.rect(list.whole).height < 70.0;
         list.origin != Origin::Table
-            && (is_flat || list.records.iter().all(is_one_control) && self.hints_at(list.whole.node, "navigation"))
+            && (is_flat || self.hints_at(list.whole.node, "navigation") && list.records.iter().all(is_one_control))
     }
 
     /// Whether a list holds only the notices that float over the page.

@@ -1,5 +1,7 @@
 //! What the app tells its user: notices, toasts, and complaints about fields.
 
+use std::collections::HashSet;
+
 use sayso_core::snapshot::flag;
 use sayso_core::step::Kind;
 
@@ -69,7 +71,8 @@ impl View {
             // A box that holds several messages is not itself one.
             let inner = innermost(marked.clone());
             marked.retain(|outer| {
-                inner.iter().filter(|message| outer.holds(**message)).count() == 1
+                let from = &inner[inner.partition_point(|message| message.node < outer.node)..];
+                from.iter().take(2).filter(|message| outer.holds(**message)).count() == 1
                     || self.is_a(outer.node, &[], &["alert"])
             });
             outermost(
@@ -84,7 +87,7 @@ impl View {
 
     fn find_errors(&self) -> Vec<Thing> {
         let invalid = self.controls(self.page()).filter(|field| self.node(*field).attribute("aria-invalid") == "true");
-        let described: Vec<usize> = invalid.flat_map(|field| self.referred(field, ":description")).collect();
+        let described: HashSet<usize> = invalid.flat_map(|field| self.referred(field, ":description")).collect();
         let is_error = |node: usize| {
             let is_red_line = self.node(node).is(flag::RED) && self.node(node).has(":font") && !self.is_in_data(node);
             self.node(node).tag == tag::COMPLAINT
@@ -103,14 +106,13 @@ impl View {
             if self.node(error.node).tag == tag::COMPLAINT {
                 return self.node(field).is(flag::FOCUSED);
             }
-            let shared = self
-                .lineage(error.node)
-                .map(|outer| self.thing(outer))
-                .find(|outer| fields.iter().any(|other| outer.has(*other)));
-            let neighbours: Vec<usize> =
-                fields.iter().copied().filter(|other| shared.is_some_and(|shared| shared.has(*other))).collect();
+            let fields_in = |outer: usize| {
+                let [start, end] = [outer, self.ends[outer]].map(|edge| fields.partition_point(|other| *other < edge));
+                &fields[start..end]
+            };
+            let neighbours = self.lineage(error.node).map(fields_in).find(|inside| !inside.is_empty()).unwrap_or(&[]);
             let (across, down) = self.boxes[field].gap(self.rect(*error));
-            let follows = neighbours.iter().rfind(|other| **other < error.node) == Some(&field);
+            let follows = neighbours[..neighbours.partition_point(|other| *other < error.node)].last() == Some(&field);
             described.iter().any(|node| error.has(*node) || self.thing(*node).holds(*error))
                 || neighbours == [field] && down < 60.0
                 || follows && (across == 0.0 && down < 30.0 || down == 0.0 && across < 200.0)
@@ -123,11 +125,12 @@ impl View {
         if !self.is_same_page(before) {
             return Vec::new();
         }
-        let old: std::collections::HashSet<&str> = before.filled.text.lines().map(str::trim).collect();
+        let old: HashSet<&str> = before.filled.text.lines().map(str::trim).collect();
         let is_new = |block: &Thing| {
             self.text(*block).lines().all(|line| !old.contains(line.trim())) && self.could_be_message(block.node)
         };
-        let blocks = self.pieces(self.page()).map(|piece| self.block_around(piece));
+        let mut met = HashSet::new();
+        let blocks = self.pieces(self.page()).map(|piece| self.block_around(piece)).filter(|block| met.insert(*block));
         innermost(blocks.filter(|block| is_new(block) && self.record_around(*block).is_none()).collect())
     }
 }

@@ -23,10 +23,10 @@ pub(crate) use controls::Role;
 pub(crate) use extras::tag;
 pub use panes::{Pane, join_sweep};
 pub(crate) use records::List;
-use sayso_core::snapshot::{Node, Rect, Snapshot, flag};
+use sayso_core::snapshot::{Handle, Node, Rect, Snapshot, flag};
 use text::Transcript;
 
-use crate::lexicon::{hints, identifier_words};
+use crate::lexicon::{has_identifier_word, hints};
 
 /// Something on the page: the nodes from `node` up to `end`. That is one subtree or, for a section that is only a
 /// heading and what follows it, several in a row.
@@ -67,6 +67,24 @@ pub(crate) fn innermost(things: Vec<Thing>) -> Vec<Thing> {
     things.into_iter().filter(|thing| dropped.insert(*thing)).collect()
 }
 
+/// The smallest range around all of some things.
+pub(crate) fn hull(things: &[Thing]) -> Option<Thing> {
+    things.iter().copied().reduce(|a, b| Thing { node: a.node.min(b.node), end: a.end.max(b.end) })
+}
+
+/// Some things, sorted so that it is quick to tell whether any of them holds another thing.
+pub(crate) struct Cover(Vec<Thing>);
+
+impl Cover {
+    pub fn of(things: &[Thing]) -> Self {
+        Self(outermost(things.to_vec()))
+    }
+
+    pub fn holds(&self, thing: Thing) -> bool {
+        self.0[..self.0.partition_point(|own| own.node <= thing.node)].last().is_some_and(|own| own.holds(thing))
+    }
+}
+
 pub struct View {
     snapshot: Snapshot,
     ends: Vec<usize>,
@@ -79,6 +97,8 @@ pub struct View {
     written: Transcript,
     /// The same, with what the fields hold.
     filled: Transcript,
+    /// Every node by its handle, in order. A list that was read while scrolling can have a handle several times.
+    handles: OnceCell<Vec<((u32, u32), usize)>>,
     regions: OnceCell<regions::Regions>,
     messages: OnceCell<Vec<Thing>>,
     errors: OnceCell<Vec<Thing>>,
@@ -115,6 +135,7 @@ impl View {
             roles: Vec::new(),
             written: Transcript::default(),
             filled: Transcript::default(),
+            handles: OnceCell::new(),
             regions: OnceCell::new(),
             messages: OnceCell::new(),
             errors: OnceCell::new(),
@@ -184,6 +205,16 @@ impl View {
         self.siblings(node + 1, self.ends[node]).filter(|child| self.seen[*child])
     }
 
+    /// The nearest sibling before a node that can be seen.
+    fn sibling_before(&self, node: usize) -> Option<usize> {
+        let parent = self.node(node).parent;
+        let before = |next: &usize| {
+            let mut lineage = self.lineage(next.checked_sub(1)?).take_while(|outer| *outer > parent);
+            lineage.find(|outer| self.node(*outer).parent == parent)
+        };
+        std::iter::successors(before(&node), before).find(|sibling| self.seen[*sibling])
+    }
+
     /// The node itself, then its parent, and so on up to the root.
     pub(crate) fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |node| (*node > 0).then(|| self.node(*node).parent))
@@ -196,14 +227,19 @@ impl View {
     }
 
     /// Whether the element has one of these tags, or one of these ARIA roles.
+    #[inline]
     pub(crate) fn is_a(&self, node: usize, tags: &[&str], roles: &[&str]) -> bool {
         let node = self.node(node);
-        tags.contains(&node.tag.as_str()) || roles.contains(&node.attribute("role"))
+        tags.contains(&node.tag.as_str()) || !roles.is_empty() && roles.contains(&node.attribute("role"))
     }
 
     /// Whether the element's class or id hints at a kind in `data/hints.txt`.
     pub(crate) fn hints_at(&self, node: usize, kind: &str) -> bool {
-        let (node, wanted) = (self.node(node), hints(kind));
+        let (class, id) = (self.node(node).attribute("class"), self.node(node).attribute("id"));
+        if class.is_empty() && id.is_empty() {
+            return false;
+        }
+        let wanted = hints(kind);
         // A utility class such as `has-error` or `hover:text-info` is about something else than its element.
         let own = |name: &&str| {
             !name.contains(':')
@@ -211,20 +247,27 @@ impl View {
                     .iter()
                     .any(|start| name.starts_with(start))
         };
-        let mut names = node.attribute("class").split(' ').chain([node.attribute("id")]).filter(own);
-        names.any(|name| identifier_words(name).iter().any(|word| wanted.contains(&word.as_str())))
+        class.split(' ').chain([id]).filter(own).any(|name| has_identifier_word(name, wanted))
     }
 
     /// The nodes of the same document that an attribute such as `:labels` lists.
     pub(crate) fn referred(&self, node: usize, attribute: &str) -> Vec<usize> {
         let node = self.node(node);
-        let numbers: Vec<u32> = node.attribute(attribute).split(' ').filter_map(|number| number.parse().ok()).collect();
-        let is_listed =
-            |other: &Node| other.handle.document == node.handle.document && numbers.contains(&other.handle.node);
-        if numbers.is_empty() {
-            Vec::new()
-        } else {
-            self.page().nodes().filter(|other| is_listed(self.node(*other))).collect()
-        }
+        let with_number = |number: u32| {
+            let key = |Handle { document, node }| (document, node);
+            let handles = self.handles.get_or_init(|| {
+                let mut handles: Vec<_> = self.snapshot.nodes.iter().map(|node| key(node.handle)).zip(0..).collect();
+                handles.sort();
+                handles
+            });
+            let wanted = (node.handle.document, number);
+            let from = &handles[handles.partition_point(|(handle, _)| *handle < wanted)..];
+            from.iter().take_while(move |(handle, _)| *handle == wanted).map(|(_, index)| *index)
+        };
+        let numbers = node.attribute(attribute).split(' ').filter_map(|number| number.parse().ok());
+        let mut found: Vec<usize> = numbers.flat_map(with_number).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
     }
 }

@@ -99,7 +99,7 @@ impl View {
 
     fn table(&self, whole: Thing) -> List {
         let rows = outermost(self.elements(whole, |node| self.is_a(node, &["tr"], &["row"])));
-        let widest = rows.iter().map(|row| self.cells(*row).len()).max().unwrap_or(0);
+        let has_wide_row = rows.iter().any(|row| self.cells(*row).len() > 1);
         let mut list = List {
             whole,
             records: Vec::new(),
@@ -117,7 +117,7 @@ impl View {
             };
             let is_heading =
                 |cell: &Thing| self.is_a(cell.node, &["th"], &["columnheader"]) || self.filled_text(*cell).is_empty();
-            let spans_table = cells.len() == 1 && (widest > 1 || self.node(cells[0].node).has("colspan"));
+            let spans_table = cells.len() == 1 && (has_wide_row || self.node(cells[0].node).has("colspan"));
             let is_blank = self.filled_text(row).is_empty() && self.controls(row).next().is_none();
             if is_in("thead")
                 || list.records.is_empty()
@@ -196,23 +196,23 @@ impl View {
 
     /// One record does not repeat, but column headings over it still make it a table.
     fn headed_row(&self, holder: usize) -> Option<List> {
-        let children: Vec<Thing> =
-            self.children(holder).take(20).map(|child| self.thing(self.unwrapped(child))).collect();
-        children.windows(2).find_map(|pair| {
-            let [heading, record] = *pair else { return None };
-            let cells = self.cells(record);
-            let columns = (cells.len() >= 3 && self.controls(heading).next().is_none())
-                .then(|| self.as_heading_row(heading))??;
+        let children = || self.children(holder).take(20).map(|child| self.thing(self.unwrapped(child)));
+        children().zip(children().skip(1)).find_map(|(heading, record)| {
+            if heading.nodes().len() < 3 || self.is_a(record.node, &["tr"], &["row"]) {
+                return None;
+            }
+            let columns = self.as_heading_row(heading).filter(|columns| {
+                columns.len() >= 3 && self.controls(heading).next().is_none() && self.cells(record).len() >= 3
+            })?;
             let under: Option<Vec<Thing>> = columns.iter().map(|column| self.cell_under(record, *column)).collect();
             // Headings are set differently from what stands under them; a first record of plain words is not.
             let is_set_apart = self.font(heading) != self.font(record)
                 || self.node(heading.node).attribute("class") != self.node(record.node).attribute("class");
             let is_table = is_set_apart
-                && columns.len() >= 3
                 && under?.windows(2).all(|pair| pair[0] < pair[1])
                 && self.rect(heading).gap(self.rect(record)).1 < 30.0;
             let whole = Thing { node: heading.node, end: record.end };
-            (is_table && !self.is_a(record.node, &["tr"], &["row"])).then(|| List {
+            is_table.then(|| List {
                 whole,
                 records: vec![record],
                 columns,
@@ -224,15 +224,15 @@ impl View {
 
     /// Short texts side by side, with no figure and no field among them.
     fn as_heading_row(&self, row: Thing) -> Option<Vec<Thing>> {
-        let pieces: Vec<Thing> = self.pieces(row).map(|piece| self.thing(piece)).collect();
-        let first = self.rect(*pieces.first()?);
+        let pieces = || self.pieces(row).map(|piece| self.thing(piece));
+        let first = self.rect(pieces().next()?);
         let fits = |piece: &Thing| {
             self.rect(*piece).gap(first).1 == 0.0
                 && (1..=30).contains(&self.text(*piece).len())
                 && !self.text(*piece).contains(|letter: char| letter.is_ascii_digit())
         };
-        (pieces.len() >= 2 && pieces.iter().all(fits))
-            .then(|| pieces.iter().map(|piece| self.block_around(piece.node)).collect::<Vec<_>>())
+        (pieces().nth(1).is_some() && pieces().all(|piece| fits(&piece)))
+            .then(|| pieces().map(|piece| self.block_around(piece.node)).collect::<Vec<_>>())
             .filter(|cells| cells[0] != cells[1])
     }
 
@@ -251,9 +251,7 @@ impl View {
 
     fn heading_row_above(&self, list: &List) -> Option<Vec<Thing>> {
         let first = *list.records.first()?;
-        let before = self.lineage(first.node).find_map(|holder| {
-            self.children(self.node(holder).parent).take_while(|sibling| *sibling < holder).last()
-        })?;
+        let before = self.lineage(first.node).find_map(|holder| self.sibling_before(holder))?;
         let is_close = self.boxes[before].gap(self.rect(first)).1 < 20.0
             && self.controls(self.thing(before)).all(|node| self.role(node) != Role::Link);
         self.as_heading_row(self.thing(before)).filter(|columns| is_close && self.cells(first).len() >= columns.len())

@@ -13,7 +13,14 @@ const MAX_PATTERNS: usize = 200;
 pub(super) struct Shape {
     tag: String,
     class: String,
-    parts: BTreeSet<String>,
+    parts: BTreeSet<Part>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Element(String),
+    /// Its size, and whether it is bold.
+    Text((u32, bool)),
 }
 
 /// A list that has been seen: the tag and class of its holder, and the shape of a record.
@@ -27,6 +34,9 @@ pub(super) struct Pattern {
 impl Shape {
     /// Classes that differ by a modifier or two still name one component.
     fn is_styled_like(&self, other: &Self) -> bool {
+        if self.class == other.class {
+            return true;
+        }
         let (own, others): (BTreeSet<&str>, BTreeSet<&str>) =
             (self.class.split_whitespace().collect(), other.class.split_whitespace().collect());
         let shared = own.intersection(&others).count();
@@ -40,7 +50,7 @@ impl Shape {
 
     fn resembles(&self, other: &Self) -> bool {
         let shared = self.parts.intersection(&other.parts).count() as f64;
-        let all = self.parts.union(&other.parts).count() as f64;
+        let all = (self.parts.len() + other.parts.len()) as f64 - shared;
         let needed = match (self.is_styled_like(other), self.class.is_empty() || other.class.is_empty()) {
             (true, false) => 0.3,
             (false, false) => 0.75,
@@ -70,10 +80,9 @@ impl View {
         for inner in self.thing(node).nodes().filter(|inner| self.is_seen(*inner)).take(200) {
             let element = self.node(inner);
             if element.tag.is_empty() {
-                let (size, bold) = self.font(self.thing(inner));
-                parts.insert(format!("{size} {bold}"));
+                parts.insert(Part::Text(self.font(self.thing(inner))));
             } else if !self.is_a(inner, &["div", "span"], &[]) {
-                parts.insert(element.tag.clone());
+                parts.insert(Part::Element(element.tag.clone()));
             }
         }
         Shape { tag: self.node(node).tag.clone(), class: self.node(node).attribute("class").trim().to_owned(), parts }
@@ -81,9 +90,6 @@ impl View {
 
     /// The records of the undeclared list that `holder` holds, if it holds one, and the pattern to know it by.
     pub(super) fn repeated_children(&self, holder: usize) -> Option<(Vec<Thing>, Pattern)> {
-        let key = (self.node(holder).tag.clone(), self.node(holder).attribute("class").trim().to_owned());
-        let known: Vec<&Pattern> =
-            self.patterns.iter().filter(|pattern| !key.1.is_empty() && pattern.holder == key).collect();
         let is_candidate = |child: &usize| {
             let element = self.node(*child);
             let is_box = !element.is(flag::INLINE) || self.text(self.thing(*child)).contains('\n');
@@ -91,6 +97,12 @@ impl View {
         };
         let children: Vec<usize> =
             self.children(holder).map(|child| self.unwrapped(child)).filter(is_candidate).collect();
+        if children.iter().all(|child| self.is_text_tag(*child)) {
+            return None;
+        }
+        let key = (self.node(holder).tag.clone(), self.node(holder).attribute("class").trim().to_owned());
+        let known: Vec<&Pattern> =
+            self.patterns.iter().filter(|pattern| !key.1.is_empty() && pattern.holder == key).collect();
         let is_list_of_one = matches!(children[..], [only] if self.node(only).tag == "li" || self.hints_at(only, "record") && self.hints_at(holder, "list"));
         if children.len() < 2 && known.is_empty() && !is_list_of_one {
             return None;
@@ -156,17 +168,15 @@ impl View {
                 && self.controls(self.thing(*member)).next().is_none()
                 && !self.node(*member).is(flag::FILLED | flag::BORDERED)
         };
-        let is_text_tag = |member: &usize| {
-            self.is_a(
-                *member,
-                &["p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "td", "th", "tr", "tbody", "dt", "dd"],
-                &["cell", "gridcell", "row"],
-            )
-        };
         differently_named && members.iter().all(|member| self.text(self.thing(*member)).lines().count() <= 3)
             || members.iter().all(is_labelled_field) && members.iter().all(|member| fields(*member).len() == 1)
-            || members.iter().any(is_text_tag)
+            || members.iter().any(|member| self.is_text_tag(*member))
             || members.len() <= 2 && members.iter().all(is_bare) && self.node(members[0]).attribute("class").is_empty()
+    }
+
+    fn is_text_tag(&self, node: usize) -> bool {
+        let tags = ["p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "td", "th", "tr", "tbody", "dt", "dd"];
+        self.is_a(node, &tags, &["cell", "gridcell", "row"])
     }
 
     /// A box with an outline or a background of its own, and more than one thing to say.
@@ -192,6 +202,9 @@ impl View {
     }
 
     fn cards_shaped(&self, models: &[&Shape], scope: Thing) -> Vec<Thing> {
+        if models.is_empty() {
+            return Vec::new();
+        }
         let fits = |node: usize| {
             let shape = self.shape(node);
             models.iter().any(|model| {
@@ -202,7 +215,9 @@ impl View {
             })
         };
         let inside = Thing { node: scope.node + 1, end: scope.end };
-        outermost(self.elements(inside, |node| !models.is_empty() && self.is_card(self.thing(node)) && fits(node)))
+        outermost(self.elements(inside, |node| {
+            models.iter().any(|model| model.tag == self.node(node).tag) && self.is_card(self.thing(node)) && fits(node)
+        }))
     }
 
     pub(super) fn remember(&mut self, pattern: Pattern) {

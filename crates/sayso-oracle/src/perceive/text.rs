@@ -15,6 +15,8 @@ pub(super) struct Transcript {
     pub text: String,
     /// Where each node's text starts, and then the length of the whole.
     pub starts: Vec<usize>,
+    /// Whether each node has text of its own.
+    has_words: Vec<bool>,
     tokens: OnceCell<(Vec<String>, Vec<Span>)>,
 }
 
@@ -40,7 +42,8 @@ impl Transcript {
                 _ if node.tag.is_empty() && !is_ligature(view, index) => &node.text,
                 _ => "",
             };
-            if words.trim().is_empty() {
+            transcript.has_words.push(!words.trim_start().is_empty());
+            if !transcript.has_words[index] {
                 continue;
             }
             if let Some((block, before)) = last {
@@ -115,9 +118,7 @@ impl View {
 
     /// The runs of text in a thing that can be seen, and the fields that hold something.
     pub(crate) fn pieces(&self, thing: Thing) -> impl Iterator<Item = usize> {
-        thing
-            .nodes()
-            .filter(|node| !self.filled.text[self.filled.starts[*node]..self.filled.starts[node + 1]].trim().is_empty())
+        thing.nodes().filter(|node| self.filled.has_words[*node])
     }
 
     /// The nearest element around a node that is laid out as a block.
