@@ -1,6 +1,6 @@
 //! Saves and restores cookies and web storage, without the app noticing.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use sayso_core::driver::Breakdown;
 use sayso_core::storage::{Cookie, OriginStorage, StorageState};
@@ -55,9 +55,9 @@ impl Session {
             }
         }
         for origin in visited {
-            if !origins.contains_key(&origin) {
-                let aside = self.aside(&origin).await?;
-                origins.insert(origin, decoded(self.call_in(&aside, "readStorage", json!([])).await?)?);
+            if let Entry::Vacant(entry) = origins.entry(origin) {
+                let aside = self.aside(entry.key()).await?;
+                entry.insert(decoded(self.call_in(&aside, "readStorage", json!([])).await?)?);
             }
         }
         Ok(StorageState { cookies, origins: origins.into_values().filter(|stored| !stored.is_empty()).collect() })
