@@ -8,8 +8,8 @@ use serde_json::json;
 use crate::site::Site;
 use crate::user::{DEADLINE, User, browser, element};
 
-/// The page has 56 kinds of change. It makes each by itself, and then three at a time.
-const KINDS: usize = 56;
+/// The page has 57 kinds of change. It makes each by itself, and then three at a time.
+const KINDS: usize = 57;
 const TURNS: usize = 80;
 const SEED: u32 = 20_260_101;
 
