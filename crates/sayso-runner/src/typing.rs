@@ -75,6 +75,12 @@ impl<D: Driver> Stage<'_, D> {
     }
 
     pub fn expanded(&mut self, text: &str) -> Result<Typed, Stop> {
+        // Specs that came before projects may type such a text as it stands, to test for injection.
+        if !self.settings.setup.is_of_a_project() {
+            let remark = |name| format!("${{{name}}} is typed as it stands, since there is no sayso.toml");
+            self.notes.remark(variables(text).map(remark));
+            return Ok(Typed::plain(text));
+        }
         let known = &self.settings.setup.variables;
         let expanded = known.expand(text).map_err(|fault| {
             Stop::of_setup(fault).with_help("set it; to type such a text as it stands, double its dollar sign")

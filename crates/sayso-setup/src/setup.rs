@@ -57,6 +57,10 @@ impl Setup {
         }
     }
 
+    pub fn is_of_a_project(&self) -> bool {
+        self.url.is_some()
+    }
+
     /// What is known to be secret before any scenario runs.
     pub fn secrets(&self) -> Vec<Secret> {
         let Config { fixtures, hooks, users } = &self.config;

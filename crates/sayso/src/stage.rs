@@ -103,7 +103,8 @@ impl Stage {
     }
 
     pub fn settings(&self, url: Url, project: &Project) -> Settings {
-        let setup = Setup::new(project.config.setup(), project.root.clone(), url.clone(), project.variables.clone());
+        let setup = || Setup::new(project.config.setup(), project.root.clone(), url.clone(), project.variables.clone());
+        let setup = project.file.is_some().then(setup).unwrap_or_default();
         let (run, defaults) = (&project.config.run, Settings::new(url));
         Settings {
             allowed_origins: self.allowed_origins.clone(),
