@@ -1,6 +1,7 @@
 // Knows when the page has come to rest: no short timer, animation or change is under way.
 // It runs before the page's own scripts, so it sees every timer, listener and shadow root.
-/* exported EVERYTHING, intercept, quiet, nextFrame, shadowOf, listensForClicks, noteRead, isAsRead */
+/* global drawnParent */
+/* exported EVERYTHING, intercept, quiet, nextFrame, shadowOf, listensForClicks, listensForKeys, noteRead, isAsRead */
 
 /** A timer longer than this is not part of the answer to an action. */
 const SHORT_MS = 1100;
@@ -24,6 +25,9 @@ const firedTimers = new Map();
 const shadowRoots = new WeakMap();
 /** @type {WeakSet<EventTarget>} */
 const clickListeners = new WeakSet();
+/** @type {WeakSet<EventTarget>} */
+const keyListeners = new WeakSet();
+const KEY_EVENTS = ['keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'textInput', 'selectionchange'];
 let changes = 0;
 let restlessSince = 0;
 let changesWhenRead = -1;
@@ -89,6 +93,7 @@ intercept(Element.prototype, 'attachShadow', (original, host, args) => {
 
 intercept(EventTarget.prototype, 'addEventListener', (original, target, args) => {
   if (target instanceof Element && ['click', 'mousedown', 'pointerdown'].includes(args[0])) clickListeners.add(target);
+  if (KEY_EVENTS.includes(args[0])) keyListeners.add(target ?? window);
   return Reflect.apply(original, target, args);
 });
 
@@ -100,6 +105,14 @@ function shadowOf(element) {
 /** @param {Element} element */
 function listensForClicks(element) {
   return clickListeners.has(element) || Boolean(/** @type {HTMLElement} */ (element).onclick);
+}
+
+/** Whether a script of the page could tell one key in the element from the next. @param {Element} element */
+function listensForKeys(element) {
+  /** @type {EventTarget[]} */
+  const path = [document, window];
+  for (let node = /** @type {Element | null} */ (element); node; node = drawnParent(node)) path.push(node, node.getRootNode());
+  return path.some(target => keyListeners.has(target) || KEY_EVENTS.some(type => Reflect.get(target, `on${type}`)));
 }
 
 /** Whether something is moving or fading and will soon be done. A change of colour hides nothing. */

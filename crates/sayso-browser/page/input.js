@@ -4,7 +4,7 @@
 // 1. `aim` scrolls the target into view and finds a point at which it, and nothing else, would be hit.
 // 2. The host moves the mouse there and presses. If the page has shifted meanwhile, the guard swallows the events.
 // 3. `arrival` tells the host whether the press reached the target. Only if it did not may the host try again.
-/* global labelIndex, nodeNumbered, drawnParent, isWithin, elementAt, focusedElement, nextFrame */
+/* global labelIndex, nodeNumbered, drawnParent, isWithin, elementAt, focusedElement, nextFrame, listensForKeys */
 /* exported aim, aimThrough, hovered, arrival, reveal, scrollPane, prepareField, selectOption, isFileInput */
 
 /** @typedef {{x: number, y: number} | {covered: string} | {impossible: string} | null} Aim null when the target is gone */
@@ -183,7 +183,7 @@ function selectWords(field, words) {
  * Readies a field that has just been clicked for typing. A field whose picker the browser draws itself takes no
  * typing that is the same in every locale, so it is given `text` directly.
  * @param {number} number @param {string | null} words to select @param {string | null} text
- * @returns {{impossible: string} | {done: true} | {empty: boolean, multiline: boolean}}
+ * @returns {{impossible: string} | {done: true} | {empty: boolean, multiline: boolean, unheard: boolean}}
  */
 function prepareField(number, words, text) {
   const field = nodeNumbered(number);
@@ -205,7 +205,9 @@ function prepareField(number, words, text) {
   }
   const box = /** @type {HTMLInputElement} */ (focused);
   const impossible = words === null ? '' : selectWords(box, words);
-  return impossible ? { impossible } : { empty: !(box.value ?? box.textContent), multiline: !(box instanceof HTMLInputElement) };
+  if (impossible) return { impossible };
+  const unheard = ['text', 'search', 'password', 'textarea'].includes(box.type) && !listensForKeys(box);
+  return { empty: !(box.value ?? box.textContent), multiline: !(box instanceof HTMLInputElement), unheard };
 }
 
 /** @type {Element | null} */

@@ -152,6 +152,15 @@ impl Session {
             self.stroke("Backspace", &[]).await?;
         }
         let line_break = if ready["multiline"] == true { "\n" } else { " " };
-        self.type_text(&value.expose().replace('\n', line_break)).await
+        let text = value.expose().replace('\n', line_break);
+        // Where no script hears the keys, the field ends up the same if the text arrives in one piece.
+        if ready["unheard"] == true
+            && !text.is_empty()
+            && !text.contains(|letter: char| letter.is_control() && letter != '\n')
+        {
+            self.answer(self.command("Input.insertText", json!({ "text": text }))?).await?;
+            return Ok(Delivery::Done);
+        }
+        self.type_text(&text).await
     }
 }

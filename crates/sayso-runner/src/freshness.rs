@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use sayso_core::driver::Driver;
 use sayso_core::outcome::Verdict;
-use sayso_core::step::{Action, Gesture, Part, Step};
+use sayso_core::step::{Action, Gesture, Part, Step, Value};
 use sayso_oracle::{Oracle, Truth, View};
 
+use crate::cast::Owner;
 use crate::checks::{asks_what_appeared, holds_on_blank};
 use crate::stage::Stage;
 use crate::stop::Stop;
@@ -63,6 +64,23 @@ impl<D: Driver> Stage<'_, D> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether the step goes to the first page, which has only just been opened. A person would open it once.
+    pub fn has_just_opened(&self, step: &Step) -> bool {
+        let Step::Act(Action::Go(Value::Text(address))) = step else { return false };
+        let url = &self.settings.url;
+        matches!(self.freshness, Freshness::Untouched)
+            && self.cast.role.owner == Owner::Visitor
+            && url.join(address.trim()).is_ok_and(|wanted| wanted == *url)
+    }
+
+    /// Takes the opening of the first page for an action.
+    pub fn stay(&mut self) {
+        let incidents = std::mem::take(&mut self.incidents);
+        self.cast.note_action();
+        self.begin_action();
+        self.incidents = incidents;
     }
 
     /// From now on the page stays as the scenario leaves it.

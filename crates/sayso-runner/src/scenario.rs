@@ -149,6 +149,7 @@ impl Run {
             if !is_setup || uses_page(step(*place)) {
                 self.arrive(stage, rest).await?;
             }
+            let is_there = stage.has_just_opened(step(*place)) && !self.is_watched(later);
             if uses_page(step(*place)) {
                 stage.touch();
             }
@@ -167,7 +168,7 @@ impl Run {
                 Step::Act(_) | Step::If { .. } | Step::Fixture(_) | Step::ActAs(_) => {
                     stage.watchful = self.is_watched(later);
                     let refusal = self.refused_sign_in(stage, &places, *place);
-                    self.act(stage, step(*place), *place).await.map_err(|stop| {
+                    self.act(stage, step(*place), *place, is_there).await.map_err(|stop| {
                         refusal.filter(|_| stop.0.verdict == Verdict::Fail).unwrap_or((Site::Step(*place), stop))
                     })?;
                     self.pass(*place, &before);
@@ -262,7 +263,13 @@ impl Run {
         }
     }
 
-    async fn act<D: Driver>(&mut self, stage: &mut Stage<'_, D>, step: &Step, place: Place) -> Result<(), Stop> {
+    async fn act<D: Driver>(
+        &mut self,
+        stage: &mut Stage<'_, D>,
+        step: &Step,
+        place: Place,
+        is_there: bool,
+    ) -> Result<(), Stop> {
         let at_ms = stage.begin_step();
         let attached = self.script.readings[place.0].sentence.argument.as_ref();
         stage.prepare(step)?;
@@ -270,6 +277,10 @@ impl Run {
         let done = match step {
             Step::Fixture(call) => stage.call(call, attached, self.script.secrets.len()).await,
             Step::ActAs(user) => stage.act_as(user).await,
+            Step::Act(_) if is_there => {
+                stage.stay();
+                Ok(())
+            }
             Step::Act(action) => stage.take_turn(action).await,
             Step::If { action, .. } if stage.decide(step)? => stage.take_turn(action).await,
             _ => {

@@ -43,6 +43,7 @@ pages![
     history,
     hover,
     incidents,
+    keys,
     invisible,
     lists,
     neighbours,

@@ -109,3 +109,12 @@ async fn watching_runs_what_has_changed_and_survives_a_broken_file() {
     super::endings::signal(&sayso, rustix::process::Signal::INT);
     Finished::wait_for(sayso).await.exited_with(130);
 }
+
+#[tokio::test]
+async fn going_to_the_first_page_opens_it_once() {
+    // The page says "Closed" only the first time.
+    let desk = Desk::serve().await;
+    let project = desk
+        .project("", &[scenario("", "A", "moody", "Closed") + "  When I go to \"/moody\"\n  Then I see \"moody\"\n"]);
+    project.sayso(&["run", "--url", &format!("{}moody", desk.url)]).await.exited_with(0);
+}
