@@ -61,6 +61,10 @@ const DISABLED_FEATURES: &[&str] = &[
     // It drops input until a new page has painted.
     "PaintHolding",
     "PasswordLeakDetection",
+    // With it, each page that is loaded builds its frame and compositor anew.
+    "RenderDocument",
+    // The spare process belongs to one session, and would be thrown away with it.
+    "SpareRendererForSitePerProcess",
     "Translate",
 ];
 
@@ -82,6 +86,10 @@ pub fn remote_flags(headed: bool) -> Vec<String> {
 pub(crate) fn flags(profile: &Path, is_root: bool, headed: bool) -> Vec<OsString> {
     let mut flags: Vec<OsString> = anywhere(headed).into_iter().map(OsString::from).collect();
     flags.extend(["--remote-debugging-pipe".into(), "--no-startup-window".into()]);
+    // Each process that the browser need not start saves time. The network's has no sandbox on Linux to lose.
+    if cfg!(target_os = "linux") {
+        flags.push("--enable-features=NetworkServiceInProcess2".into());
+    }
     let mut user_data = OsString::from("--user-data-dir=");
     user_data.push(profile);
     flags.push(user_data);
@@ -89,9 +97,10 @@ pub(crate) fn flags(profile: &Path, is_root: bool, headed: bool) -> Vec<OsString
     if shared_memory < ENOUGH_SHARED_MEMORY {
         flags.push("--disable-dev-shm-usage".into());
     }
-    // Chromium refuses to start its sandbox as root.
+    // Chromium refuses to start its sandbox as root, and then a process for drawing would protect nothing.
     if is_root {
         flags.push("--no-sandbox".into());
+        flags.extend(["--in-process-gpu", "--no-unsandboxed-zygote"].map(OsString::from).into_iter().filter(|_| !headed));
     }
     flags
 }
