@@ -11,7 +11,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut browser = Browser::new(sayso_launch::locate());
     let mut session = browser.open().await?;
     session.send(&Input::Open(url)).await?;
-    session.settle(Duration::from_secs(10)).await?;
+    session.settle(Duration::from_secs(10), false).await?;
     println!("{}", serde_json::to_string(&session.snapshot(&[]).await?)?);
     Ok(())
 }

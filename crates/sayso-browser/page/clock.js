@@ -9,7 +9,7 @@ function setClock(time, since) {
   const page = /** @type {any} */ (window);
   const RealDate = Date, realNow = Date.now, mark = Symbol.for('sayso.clock');
   if (page[mark]) return;
-  Object.defineProperty(page, mark, { value: true });
+  Object.defineProperty(page, mark, { value: since === null ? 'stands' : 'runs' });
   const present = () => since === null ? time : time + realNow() - since;
 
   RealDate.now = present;

@@ -14,6 +14,8 @@ pub(crate) struct Emulation {
     pub viewport: Viewport,
     /// Device pixels to a CSS pixel, if a device is emulated.
     pub device_scale: Option<f64>,
+    /// No time is skipped.
+    pub real_time: bool,
     for_tabs: Vec<Command>,
     for_frames: Vec<Command>,
     /// The page's time in milliseconds, and whether it runs.
@@ -66,7 +68,15 @@ impl Emulation {
         }));
         let clock = options.clock.map(|_| (options.now().timestamp().as_millisecond(), options.clock_runs));
         let device_scale = device.map(|device| device.scale);
-        Self { viewport, device_scale, for_tabs, for_frames, clock, started: Timestamp::now() }
+        Self {
+            viewport,
+            device_scale,
+            real_time: options.real_time,
+            for_tabs,
+            for_frames,
+            clock,
+            started: Timestamp::now(),
+        }
     }
 
     pub fn apply_to_tab(&self, connection: &Connection, session: &str) {

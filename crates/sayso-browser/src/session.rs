@@ -284,8 +284,12 @@ impl Driver for Session {
         self.tab(|_| delivery)
     }
 
-    async fn settle(&mut self, patience: Duration) -> Result<Settling, Breakdown> {
-        self.wait_until_settled(patience).await
+    async fn settle(&mut self, patience: Duration, is_watched: bool) -> Result<Settling, Breakdown> {
+        self.wait_until_settled(patience, is_watched).await
+    }
+
+    fn skipped(&self) -> Duration {
+        self.tab(|tab| tab.traffic.skipped).unwrap_or_default()
     }
 
     async fn hold(&mut self, held: bool) -> Result<(), Breakdown> {

@@ -16,6 +16,8 @@ use crate::traffic::Traffic;
 pub(crate) const AGENT: &str = concat!(
     "(() => { 'use strict'; if (window[Symbol.for('sayso')]) return;\n",
     include_str!("../page/activity.js"),
+    include_str!("../page/timers.js"),
+    include_str!("../page/settle.js"),
     include_str!("../page/hold.js"),
     include_str!("../page/nodes.js"),
     include_str!("../page/changes.js"),

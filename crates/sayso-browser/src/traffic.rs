@@ -16,6 +16,8 @@ const LOAD_PATIENCE: Duration = Duration::from_secs(5);
 const REACTION: Duration = Duration::from_millis(100);
 /// An address that takes longer than this to answer is taken for a long poll from the next input on.
 const OVERDUE: Duration = Duration::from_secs(15);
+/// How long after a write a page may still be giving the server time.
+const AFTERMATH: Duration = Duration::from_secs(5);
 /// A request that has followed itself this often with no input between is polling.
 const POLL_ROUNDS: u32 = 2;
 /// Parts of a path that name a channel which the server holds open.
@@ -28,7 +30,11 @@ pub(crate) struct Traffic {
     pub status: Option<u16>,
     /// When input was last sent, or something worth waiting for last ended.
     pub last_activity: Option<Instant>,
+    /// The time that the page has skipped since the last input.
+    pub skipped: Duration,
     last_input: Option<Instant>,
+    /// When a request that may change data last began or ended.
+    last_write: Option<Instant>,
     /// Frames that are about to load or are loading, and when to stop waiting for each.
     loading: HashMap<String, Instant>,
     requests: HashMap<String, Request>,
@@ -55,6 +61,7 @@ struct Request {
 impl Traffic {
     pub fn note_input(&mut self, now: Instant) {
         (self.last_input, self.last_activity) = (Some(now), Some(now));
+        self.skipped = Duration::ZERO;
         let overdue = self
             .requests
             .extract_if(|_, request| request.method == "GET" && request.is_data && now > request.started + OVERDUE);
@@ -64,6 +71,16 @@ impl Traffic {
 
     pub fn expect_navigation(&mut self, frame: &str) {
         self.loading.entry(frame.into()).or_insert(Instant::now() + MOMENT);
+    }
+
+    /// Whether no request is open but those that the server holds, not even one that is not waited for.
+    pub fn is_idle(&self, now: Instant) -> bool {
+        self.requests.values().all(|request| now > request.started + MOMENT)
+    }
+
+    /// Whether the server may still be at work on something that it has answered.
+    pub fn has_written(&self, now: Instant) -> bool {
+        self.last_write.is_some_and(|write| now < write + AFTERMATH)
     }
 
     /// What the tab is waiting for, if anything.
@@ -139,6 +156,8 @@ impl Traffic {
         } else {
             held_open.then_some(now + MOMENT)
         };
+        // After a redirect, the request that ends is a GET.
+        self.note_write(method, now);
         let frame = text(&params["frameId"]).into();
         let request = Request {
             method: method.into(),
@@ -171,11 +190,18 @@ impl Traffic {
         (status >= 500).then(|| Incident::ServerError { method, url: text(&params["response"]["url"]).into(), status })
     }
 
+    fn note_write(&mut self, method: &str, now: Instant) {
+        if !["GET", "HEAD", "OPTIONS"].contains(&method) {
+            self.last_write = Some(now);
+        }
+    }
+
     fn end(&mut self, id: &str, now: Instant) -> Option<Request> {
         let request = self.requests.remove(id)?;
         if request.round < POLL_ROUNDS {
             self.last_activity = Some(now);
         }
+        self.note_write(&request.method, now);
         self.rounds.insert(request.kind.clone(), request.round + 1);
         Some(request)
     }

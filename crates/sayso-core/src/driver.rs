@@ -132,8 +132,12 @@ pub trait Driver: Sized {
 
     async fn send(&mut self, input: &Input) -> Result<Delivery, Breakdown>;
 
-    /// Waits until the requests, short timers and animations that the latest input caused are over.
-    async fn settle(&mut self, patience: Duration) -> Result<Settling, Breakdown>;
+    /// Waits until the requests, short timers and animations that the latest input caused are over. Time in which the
+    /// page only waits may be skipped. One that `is_watched` is then busy until a snapshot has been taken of each state.
+    async fn settle(&mut self, patience: Duration, is_watched: bool) -> Result<Settling, Breakdown>;
+
+    /// How much time has been skipped since the latest input. The app is owed that much more patience.
+    fn skipped(&self) -> Duration;
 
     /// Stops or restarts the page's long timers and animations, so that a toast waits while someone thinks.
     async fn hold(&mut self, held: bool) -> Result<(), Breakdown>;

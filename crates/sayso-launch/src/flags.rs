@@ -100,7 +100,9 @@ pub(crate) fn flags(profile: &Path, is_root: bool, headed: bool) -> Vec<OsString
     // Chromium refuses to start its sandbox as root, and then a process for drawing would protect nothing.
     if is_root {
         flags.push("--no-sandbox".into());
-        flags.extend(["--in-process-gpu", "--no-unsandboxed-zygote"].map(OsString::from).into_iter().filter(|_| !headed));
+        flags.extend(
+            ["--in-process-gpu", "--no-unsandboxed-zygote"].map(OsString::from).into_iter().filter(|_| !headed),
+        );
     }
     flags
 }

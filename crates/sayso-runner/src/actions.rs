@@ -200,7 +200,7 @@ impl<D: Driver> Stage<'_, D> {
     pub async fn send(&mut self, input: Input) -> Result<(), Stop> {
         self.record_input(None).await;
         match self.driver.send(&input).await? {
-            Delivery::Done => self.settle().await,
+            Delivery::Done => self.settle_after_input().await,
             Delivery::Impossible(reason) | Delivery::Covered(reason) => Err(Stop::unsure(reason)),
             Delivery::Stale => Err(Stop::unsure("the page changed before the input could be sent")),
         }
@@ -225,7 +225,7 @@ impl<D: Driver> Stage<'_, D> {
                     searched = true;
                     self.search(set, &|oracle| finder(oracle).is_ok()).await?;
                 }
-                Err(trouble) if started.elapsed() > self.settings.grace => return Err(trouble.into()),
+                Err(trouble) if self.is_overdue(started, self.settings.grace) => return Err(trouble.into()),
                 Err(_) => self.pause().await?,
             }
         }
@@ -258,7 +258,7 @@ impl<D: Driver> Stage<'_, D> {
                     (Stop::fail(format!("{name} is {state}")), grace)
                 }
                 _ => match self.driver.send(&input).await? {
-                    Delivery::Done => return self.settle().await.map(|()| target),
+                    Delivery::Done => return self.settle_after_input().await.map(|()| target),
                     Delivery::Stale => (Stop::unsure(format!("{name} keeps moving or being redrawn")), STALE_PATIENCE),
                     Delivery::Covered(cover) => {
                         (Stop::fail(format!("{name} is covered by {cover}")), grace * COVER_GRACES)
@@ -266,7 +266,7 @@ impl<D: Driver> Stage<'_, D> {
                     Delivery::Impossible(reason) => return Err(Stop::unsure(format!("cannot work {name}: {reason}"))),
                 },
             };
-            if started.elapsed() > patience {
+            if self.is_overdue(started, patience) {
                 return Err(stop);
             }
             self.pause().await?;
@@ -316,7 +316,7 @@ impl<D: Driver> Stage<'_, D> {
                     && finder(&self.oracle())
                         .is_ok_and(|now| now.handle == target.handle && now.widget == target.widget)
                 {
-                    if started.elapsed() > self.settings.grace {
+                    if self.is_overdue(started, self.settings.grace) {
                         return Err(Stop::fail(format!("{} was clicked, and is not {state}", target.description)));
                     }
                     self.pause().await?;

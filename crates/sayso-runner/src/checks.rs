@@ -115,7 +115,7 @@ impl<D: Driver> Stage<'_, D> {
             else {
                 return self.distrust_refusal(steps).and_then(|()| self.distrust_old_page(steps));
             };
-            if searched && started.elapsed() > time {
+            if searched && self.is_overdue(started, time) {
                 let stop = self.stop_for(step, finding);
                 // A step that gives the page time says that it keeps up by itself.
                 let waits = matches!(step, Step::Wait { .. } | Step::Expect { within: Some(_), .. });

@@ -60,6 +60,8 @@ pub(crate) struct Stage<'a, D> {
     pub recorder: Recorder,
     selectors: Vec<String>,
     spins_anyway: bool,
+    /// The time that was skipped after the latest action.
+    owed: Duration,
 }
 
 /// What there is to tell about the step in hand.
@@ -125,6 +127,7 @@ impl<'a, D: Driver> Stage<'a, D> {
             recorder: Recorder::new(),
             selectors: parts.filter_map(selector).collect(),
             spins_anyway: false,
+            owed: Duration::ZERO,
         }
     }
 
@@ -162,7 +165,8 @@ impl<'a, D: Driver> Stage<'a, D> {
         let mut spinning_since = None;
         loop {
             let slice = if self.watchful { POLL } else { self.settings.patience };
-            let settling = self.driver.settle(slice).await?;
+            let settling = self.driver.settle(slice, self.watchful).await?;
+            self.owed = self.owed.max(self.driver.skipped());
             self.look().await?;
             match settling {
                 Settling::Busy(_) if started.elapsed() < self.settings.patience => {}
@@ -181,6 +185,16 @@ impl<'a, D: Driver> Stage<'a, D> {
                 }
             }
         }
+    }
+
+    pub async fn settle_after_input(&mut self) -> Result<(), Stop> {
+        self.owed = Duration::ZERO;
+        self.settle().await
+    }
+
+    /// Whether the app has had `time` since `started`, and as long again as was skipped.
+    pub fn is_overdue(&self, started: Instant, time: Duration) -> bool {
+        started.elapsed() > time.saturating_add(self.owed)
     }
 
     /// Gives the page a moment, and looks again.

@@ -191,7 +191,7 @@ impl<'a, D: Driver> Stage<'a, D> {
         let started = Instant::now();
         loop {
             match self.is_signed_in(account, pass) {
-                None if started.elapsed() < self.settings.grace => self.pause().await?,
+                None if !self.is_overdue(started, self.settings.grace) => self.pause().await?,
                 answer => return Ok(answer == Some(true)),
             }
         }

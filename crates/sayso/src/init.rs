@@ -70,7 +70,7 @@ async fn visit(stage: &Stage, url: &Url) -> Result<Option<String>, String> {
         }
         let page = async {
             session.send(&Input::Open(url.to_string())).await?;
-            session.settle(LOADING).await?;
+            session.settle(LOADING, false).await?;
             session.snapshot(&[]).await
         };
         page.await.map(|page| heading(&page)).map_err(|error| error.to_string())

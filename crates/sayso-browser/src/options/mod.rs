@@ -40,6 +40,8 @@ pub struct Options {
     pub clock: Option<Clock>,
     /// Whether time goes on from `clock` in each scenario, instead of standing still.
     pub clock_runs: bool,
+    /// Whether timers and animations are waited for, instead of being brought forward.
+    pub real_time: bool,
     pub color_scheme: Option<ColorScheme>,
     /// It outranks the device's.
     #[serde(deserialize_with = "access::header_value")]

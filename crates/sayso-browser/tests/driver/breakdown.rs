@@ -28,7 +28,7 @@ pub async fn assert_every_call_breaks_down(mut session: Session, site: &Site, ki
             session.send(&Input::Write { field, over: Selection::All, text: text.clone() }).await.err(),
             session.send(&Input::Upload { target: field, files: vec![] }).await.err(),
             session.snapshot(&[]).await.err(),
-            session.settle(DEADLINE).await.err(),
+            session.settle(DEADLINE, false).await.err(),
             session.screenshot(&[]).await.err(),
             session.picture(&snapshot, &[], false, &[]).await.err(),
             session.storage().await.err(),

@@ -70,7 +70,7 @@ async fn a_page_past_a_limit_is_refused_and_the_limit_is_stated() {
     let mut session = browser.open().await.unwrap();
     for (page, limit) in [("nodes", Limit::Nodes), ("depth", Limit::Depth), ("text", Limit::Text)] {
         session.send(&Input::Open(site.url(&format!("huge.html?{page}")))).await.unwrap();
-        session.settle(DEADLINE).await.unwrap();
+        session.settle(DEADLINE, false).await.unwrap();
         let refusal = session.snapshot(&[]).await.map(|snapshot| snapshot.nodes.len()).unwrap_err();
         assert!(matches!(refusal, Breakdown::TooLarge(passed) if passed == limit), "{page}: {refusal}");
         assert!(refusal.to_string().replace(',', "").contains(&format!(" {} ", limit.most())), "{refusal}");

@@ -58,7 +58,7 @@ pub trait User {
 impl User for Session {
     async fn act(&mut self, input: Input) {
         assert_eq!(self.send(&input).await.unwrap(), Delivery::Done, "{input:?}");
-        self.settle(DEADLINE).await.unwrap();
+        self.settle(DEADLINE, false).await.unwrap();
     }
 
     async fn go(&mut self, url: String) {

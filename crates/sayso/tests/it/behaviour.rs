@@ -59,6 +59,7 @@ pages![
     showing,
     slow,
     table,
+    timers,
     untitled,
     virtual_list,
 ];

@@ -39,6 +39,7 @@ impl Site {
         let router = Router::new()
             .route("/beacon", get(signal))
             .route("/api/plants", get(plants))
+            .route("/api/time", any(async || Json(jiff::Timestamp::now().as_millisecond())))
             .route("/api/broken", any((StatusCode::INTERNAL_SERVER_ERROR, "{}")))
             .route("/broken", get((StatusCode::INTERNAL_SERVER_ERROR, Html("<h1>Sorry</h1><p>Come back later.</p>"))))
             .route("/export", get(export))

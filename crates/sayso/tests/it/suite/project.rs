@@ -100,8 +100,8 @@ async fn completions_name_the_flags() {
 async fn a_variable_is_only_text_without_a_project() {
     let site = crate::site::Site::serve().await;
     let plan = "sayso plan 1\nscenario: A\n> Type a note\n  fill field \"Note\" with \"${SIGN}\"\n\
-        > It is there\n  expect field \"Note\" contains \"SIGN\"";
-    let mut project = Project::with(&[("a.md", "# A\n1. Type a note\n2. It is there"), ("a.md.plan", plan)]);
+        > It has SIGN\n  expect field \"Note\" contains \"SIGN\"";
+    let mut project = Project::with(&[("a.md", "# A\n1. Type a note\n2. It has SIGN"), ("a.md.plan", plan)]);
     project.variables = vec![("SIGN", "oak-bench".into())];
     let url = site.url("keys.html");
     let run = ["run", "a.md", "--expect-timeout", "100ms", "--url", url.as_str()];
