@@ -9,6 +9,7 @@ use sayso_launch::{LaunchError, Process};
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::watch;
+use tokio::task::JoinHandle;
 use url::Url;
 
 use crate::cdp::{Connection, lock, text};
@@ -27,6 +28,9 @@ pub struct Browser {
     origins: Vec<Url>,
     /// Looked for when it is first needed.
     executable: Option<Result<PathBuf, LaunchError>>,
+    /// Whether the next session is made while one is in use, and that session.
+    prepares: bool,
+    spare: Option<JoinHandle<Result<Session, Breakdown>>>,
     running: Option<(Host, Link)>,
     version: Option<String>,
     /// Dropped after `running`, whose release it waits for.
@@ -87,7 +91,31 @@ impl Browser {
 
     /// Only `origins` are sent the options' headers and credentials, so the app's own must be among them.
     pub fn with(options: Options, origins: Vec<Url>) -> Self {
-        Self { options, origins, executable: None, running: None, version: None, keepers: Keepers::default() }
+        let (executable, spare, running, version, keepers) = Default::default();
+        Self { options, origins, executable, prepares: false, spare, running, version, keepers }
+    }
+
+    /// Says that session will follow session, so that each is made during the one before. That is not done where
+    /// somebody would see it, where others share the clipboard, or where a clock starts with the session.
+    pub fn expecting_many(self) -> Self {
+        let Options { headed, cdp, clock_runs, .. } = &self.options;
+        Self { prepares: !headed && cdp.is_none() && !clock_runs, ..self }
+    }
+
+    async fn take_spare(&mut self) -> Option<Session> {
+        let session = self.spare.take()?.await.ok()?.ok()?;
+        session.get_ready().await.ok().map(|()| session)
+    }
+
+    /// A browser that has died or hangs is replaced, also when this call is the first to find that out.
+    async fn open_anew(&mut self) -> Result<Session, Breakdown> {
+        if let Some((_, link)) = &self.running
+            && let Ok(session) = link.open_first().await
+        {
+            return Ok(session);
+        }
+        self.running = None;
+        self.start().await
     }
 
     /// The id of the browser's process, while it runs on this machine.
@@ -157,14 +185,12 @@ impl Browser {
 impl Sessions for Browser {
     type Driver = Session;
 
-    /// A browser that has died or hangs is replaced, also when this call is the first to find that out.
     async fn open(&mut self) -> Result<Session, Breakdown> {
-        if let Some((_, link)) = &self.running
-            && let Ok(session) = link.open_first().await
-        {
-            return Ok(session);
-        }
-        self.running = None;
-        self.start().await
+        let session = match self.take_spare().await {
+            Some(session) => session,
+            None => self.open_anew().await?,
+        };
+        self.spare = self.prepares.then(|| tokio::spawn(Session::open(session.link.clone())));
+        Ok(session)
     }
 }

@@ -64,10 +64,14 @@ impl Session {
         session.link.connection.post("", "Browser.setDownloadBehavior", saving);
         session.permit_clipboard();
         session.open_tab(false, |context| context.tabs.first().map(drop)).await?;
-        // The browser would start a navigation before the tab has taken in its set-up. This answer comes after that.
-        session.command("Runtime.getIsolateId", json!({}))?.await?;
-        session.forget_clipboard().await?;
+        session.get_ready().await?;
         Ok(session)
+    }
+
+    pub(crate) async fn get_ready(&self) -> Result<(), Breakdown> {
+        // The browser would start a navigation before the tab has taken in its set-up. This answer comes after that.
+        self.command("Runtime.getIsolateId", json!({}))?.await?;
+        self.forget_clipboard().await
     }
 
     /// Opens a blank tab, and waits until `find` sees it.

@@ -178,10 +178,11 @@ async fn work(
     }
     let before = interrupt.unless_raised(setup.before_run()).await.map_err(String::from).flatten();
     if before.is_ok() {
-        let shared = Arc::clone(crew);
-        let hire = move |number| Worker::new(Arc::clone(&shared), number);
+        let (shared, policy) = (Arc::clone(crew), policy(project, &crew.settings));
+        let has_many_jobs = jobs.len() > policy.workers;
+        let hire = move |number| Worker::new(Arc::clone(&shared), number, has_many_jobs);
         let unstarted = |job: &Job, reason: &str| crew.unstarted(job, reason);
-        sayso_schedule::run(jobs.into(), &policy(project, &crew.settings), hire, unstarted, emit).await;
+        sayso_schedule::run(jobs.into(), &policy, hire, unstarted, emit).await;
     } else {
         skip(&jobs, interrupt.reason().unwrap_or("the before_run hook failed"));
     }

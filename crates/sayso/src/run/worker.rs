@@ -86,8 +86,9 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(crew: Arc<Crew>, worker: usize) -> Self {
-        Self { settings: Settings { worker, ..crew.settings.clone() }, browser: crew.stage.browser(), crew }
+    pub fn new(crew: Arc<Crew>, worker: usize, has_many_jobs: bool) -> Self {
+        let browser = if has_many_jobs { crew.stage.browser().expecting_many() } else { crew.stage.browser() };
+        Self { settings: Settings { worker, ..crew.settings.clone() }, browser, crew }
     }
 }
 
