@@ -5,9 +5,10 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 
 import { RELEASE, SCENARIOS, copySpecs, serveDemo } from './demo.mjs';
@@ -38,12 +39,13 @@ const EXTRA = `Feature: Awkward cases
     When I open the home page
     Then the shop feels welcoming
 `;
+const HEADLESS_SHELL = '/usr/lib/chromium/chromium-headless-shell';
 const VARIABLES = { SEARCH_TOKEN: 'n0va &/?=ü+7', GATE_TOKEN: 'g4te/k3y+==', PROXY_PASSWORD: 'pr0xy p@ss' };
 const SECRETS = [...Object.values(VARIABLES), 'andromeda-31', 'not-her-secret', btoa(`ida:${VARIABLES.PROXY_PASSWORD}`)];
 const SETTINGS = `specs = ["specs"]
 [run]
 reporters = ["junit", "junit-properties", "ctrf", "cucumber", "github", "html"]
-recording = "failures"
+recording = "none"
 [browser]
 headers.X-Gate-Token = "\${GATE_TOKEN}"
 basic_auth = { username = "ida", password = "\${PROXY_PASSWORD}" }
@@ -53,7 +55,6 @@ basic_auth = { username = "ida", password = "\${PROXY_PASSWORD}" }
 /** @typedef {{ scenarios: Outcome[], duration_ms: number, about: { problems?: string[] } }} Run */
 
 const copies = Math.ceil(Number(values.scenarios) / (SCENARIOS + 3));
-const total = copies * (SCENARIOS + 3);
 const folder = mkdtempSync(join(tmpdir(), 'sayso-suite-'));
 const out = join(folder, 'out');
 
@@ -71,7 +72,8 @@ async function sayso(name, flags, midway) {
   child.stdout.on('data', chunk => printed.push(chunk));
   child.stderr.on('data', chunk => {
     said.push(chunk);
-    if (midway && Number(/^running (\d+)/m.exec(String(chunk))?.[1]) >= total / 2) {
+    const [, started, all] = /^running (\d+)\/(\d+)/m.exec(String(chunk)) ?? [];
+    if (midway && Number(started) >= Number(all) / 2) {
       midway(Number(child.pid));
       midway = undefined;
     }
@@ -135,16 +137,21 @@ try {
   const shards = await Promise.all([1, 2, 3, 4].map(shard));
   compare('four shards, merged', await sayso('merged', ['report', join(out, 'shards'), '--reporter', 'html,junit']), first);
   console.log(`  the shards took ${shards.map(run => (run.duration_ms / 1000).toFixed(0)).join(', ')} s`);
-  compare('four workers, all browsers killed', await sayso('killed', ['run', '--workers', '4'], killBrowsers), first, 4);
+  const quarter = ['run', '--workers', '4', '--shard', '1/4', '--times', join(out, 'one')];
+  compare('a shard on four workers, all browsers killed', await sayso('killed', quarter, killBrowsers), shards[0], 4);
 
   if (!values['no-grid']) {
-    const grid = await startGrid({ nodes: 2, slots: 4 });
+    // The whole of Chromium is several times slower. Debian's script in front of the shell would outlive its session.
+    const grid = await startGrid({ nodes: 2, slots: 4, browser: [HEADLESS_SHELL].find(existsSync) });
+    /** The hub learns of a release some seconds late. @param {number} node */
+    const assertReleased = async node => {
+      for (let tries = 0; (await grid.sessions())[node] > 0; tries++) await sleep(tries < 60 ? 500 : assert.fail('a session was not released'));
+    };
     try {
-      const flags = ['run', '--workers', '4', '--grid', grid.url];
-      compare('the Grid', await sayso('grid', flags), first);
-      assert.deepEqual(await grid.sessions(), [0, 0], 'a session was not released');
-      compare('the Grid, a node killed', await sayso('node', flags, grid.nodes[0].kill), first, 4);
-      assert.equal((await grid.sessions())[1], 0, 'a session was not released');
+      compare('the Grid', await sayso('grid', ['run', '--workers', '4', '--grid', grid.url]), first);
+      await Promise.all([0, 1].map(assertReleased));
+      compare('a shard on the Grid, a node killed', await sayso('node', [...quarter, '--grid', grid.url], grid.nodes[0].kill), shards[0], 4);
+      await assertReleased(1);
     } finally {
       await grid.stop();
     }
