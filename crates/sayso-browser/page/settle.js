@@ -55,7 +55,7 @@ for (const [owner, name] of /** @type {const} */ ([[window, 'fetch'], [XMLHttpRe
 Reflect.get(window, 'navigation')?.addEventListener('navigate', (/** @type {any} */ event) => {
   if (!event.destination.sameDocument) beforeRequest();
 });
-for (const type of ['pointermove', 'keydown']) window.addEventListener(type, () => { debt = 0; }, true);
+for (const type of ['pointermove', 'pointerdown', 'keydown']) window.addEventListener(type, () => { debt = 0; }, true);
 
 intercept(window, 'requestAnimationFrame', (original, self, args) => (wishes++, Reflect.apply(original, self, args)));
 intercept(Worker.prototype, 'postMessage', (original, self, args) => Reflect.apply(original, ask(self, 'message'), args));

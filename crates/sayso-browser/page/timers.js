@@ -1,6 +1,6 @@
 // Follows the page's timers, and can bring them forward. They then fire in their order, and each reads the time at which
 // it would have fired, so a page that only waits ends up as it would have.
-/* global intercept, now, realSetTimeout, SHORT_MS */
+/* global intercept, now, realPostTask, realSetTimeout, SHORT_MS */
 /* exported nextAwaitedTimer, bringTimersForward */
 
 /** A timer that has set itself again this often is a loop. */
@@ -30,7 +30,7 @@ let ahead = 0;
 function callBack(timer, handler, args) {
   ahead = timer.early;
   // The callback's promises run before this task does, and so read the same time.
-  if (ahead) /** @type {any} */ (window).scheduler.postTask(() => { ahead = 0; }, { priority: 'user-blocking' });
+  if (ahead) realPostTask?.(() => { ahead = 0; }, { priority: 'user-blocking' });
   handler.apply(window, args);
 }
 

@@ -42,10 +42,9 @@ fn plain(name: &str) -> Vec<String> {
 fn unknown<'a>(sort: &str, name: &str, known: impl Iterator<Item = &'a String>) -> String {
     const MOST: usize = 8;
     let known: Vec<&str> = known.map(String::as_str).collect();
-    let distance = |other: &&str| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
-    let hint = match known.iter().copied().min_by_key(distance) {
-        Some(nearest) if distance(&nearest) <= name.len().div_ceil(3) => format!("did you mean \"{nearest}\"?"),
-        Some(_) if known.len() <= MOST => format!("it has {}", known.join(", ")),
+    let hint = match crate::words::nearest(name, &known) {
+        Some(nearest) => format!("did you mean \"{nearest}\"?"),
+        None if (1..=MOST).contains(&known.len()) => format!("it has {}", known.join(", ")),
         _ => format!("add a table [{sort}s.NAME]"),
     };
     format!("sayso.toml has no {sort} \"{name}\"; {hint}")

@@ -1,6 +1,7 @@
 //! What is kept of a scenario for people to look at: pictures, requests and console errors. None of it decides a verdict.
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::snapshot::Rect;
 
@@ -37,4 +38,9 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ConsoleError {
     pub message: String,
+}
+
+/// Sixteen hexadecimal digits that stand for some content, such as a picture's in its file name.
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -43,7 +43,7 @@ impl Document {
     pub fn table(&self) -> Loaded<DeTable<'_>> {
         let table = DeTable::parse(&self.text).map_err(|error| self.refusal(&error))?.into_inner();
         match table.get("version") {
-            Some(version) if version.get_ref().as_integer().is_none_or(|number| number.as_str() != VERSION) => {
+            Some(version) if self.text[version.span()].trim_matches(['"', '\'']) != VERSION => {
                 Err(self.error(version.span(), format!("this sayso reads version {VERSION} only; upgrade it")))
             }
             _ => Ok(table),

@@ -7,6 +7,8 @@ use sayso_suite::{Loaded, bad_file};
 
 use crate::document::Document;
 
+type Variable = (String, Secret);
+
 pub(crate) fn variables(file: &Document) -> Loaded<BTreeMap<String, Secret>> {
     let text = file.text.replace("\r\n", "\n").replace('\r', "\n");
     let (mut variables, mut rest) = (BTreeMap::new(), text.trim_start());
@@ -20,7 +22,7 @@ pub(crate) fn variables(file: &Document) -> Loaded<BTreeMap<String, Secret>> {
 }
 
 /// The comment or variable that the text starts with, and the text after it.
-fn entry(text: &str) -> Result<(Option<(String, Secret)>, &str), &'static str> {
+fn entry(text: &str) -> Result<(Option<Variable>, &str), &'static str> {
     let end_of_line = |text: &str| text.find('\n').unwrap_or(text.len());
     if text.starts_with('#') {
         return Ok((None, &text[end_of_line(text)..]));

@@ -3,8 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use sayso_core::evidence::digest;
 use sayso_core::run::Run;
-use sha2::{Digest, Sha256};
 
 const FOLDER: &str = "images";
 const PNG: &[u8] = b"\x89PNG";
@@ -22,8 +22,7 @@ pub(crate) fn gather(run: &mut Run, folder: &Path) {
     for screenshot in screenshots(run) {
         *screenshot = screenshot.take().and_then(|path| {
             let picture = fs::read(path).ok().filter(|picture| picture.starts_with(PNG))?;
-            let digest: String = Sha256::digest(&picture)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-            let name = Path::new(FOLDER).join(digest + ".png");
+            let name = Path::new(FOLDER).join(digest(&picture) + ".png");
             sayso_disk::put(&folder.join(&name), &picture).ok().map(|()| name)
         });
     }

@@ -21,12 +21,15 @@ pub fn save_beside(run: &Run, formats: &[Format], folder: &Path) -> io::Result<V
     write_all(run, &formats.iter().copied().filter(|format| *format != Format::Json).collect::<Vec<_>>(), folder)
 }
 
-/// Removes the reports of the run that is saved in a folder, and all pictures that a run has named. Nothing else goes.
-pub fn clear(folder: &Path) {
+/// Removes the run that is saved in a folder, with its pictures and the reports that are about to be replaced. Files
+/// under the names of other reports may be somebody's own.
+pub fn clear(formats: &[Format], folder: &Path) {
     if crate::load(folder).is_ok() {
-        Format::ALL.iter().for_each(|format| drop(std::fs::remove_file(folder.join(format.file_name()))));
+        for format in formats.iter().chain([&Format::Json]) {
+            let _ = std::fs::remove_file(folder.join(format.file_name()));
+        }
+        images::clear(folder);
     }
-    images::clear(folder);
 }
 
 fn write_all(run: &Run, formats: &[Format], folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -8,11 +8,10 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use sayso_core::driver::Driver;
-use sayso_core::evidence::Frame;
+use sayso_core::evidence::{Frame, digest};
 use sayso_core::outcome::{ScenarioOutcome, StepOutcome, Verdict};
 use sayso_core::snapshot::{Handle, Rect};
 use sayso_core::step::Step;
-use sha2::{Digest, Sha256};
 
 use crate::stage::Stage;
 
@@ -66,9 +65,8 @@ impl<D: Driver> Stage<'_, D> {
             return None;
         }
         let picture = self.driver.picture(snapshot, targets, reveal, &self.secrets).await.ok()??;
-        let name: String = Sha256::digest(&picture.jpeg)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
         let frame = Frame {
-            image: format!("images/{name}.jpg"),
+            image: format!("images/{}.jpg", digest(&picture.jpeg)),
             at_ms: self.recorder.elapsed_ms(),
             url: snapshot.url.clone(),
             width: picture.width,

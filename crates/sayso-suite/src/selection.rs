@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use regex_lite::{Regex, RegexBuilder};
+use sayso_core::evidence::digest;
 use sayso_core::run::Unselected;
-use sha2::{Digest, Sha256};
 
 use crate::case::Case;
 use crate::location::{Location, scenarios_at};
@@ -112,9 +112,7 @@ impl Selection {
 impl Selected {
     /// What the shards of one run have in common.
     pub fn digest(&self) -> String {
-        let digest =
-            self.cases.iter().fold(Sha256::new(), |digest, case| digest.chain_update(&case.key).chain_update([0]));
-        digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+        digest(self.cases.iter().flat_map(|case| [&case.key, "\0"]).collect::<String>())
     }
 }
 

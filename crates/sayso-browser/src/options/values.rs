@@ -6,15 +6,14 @@ use std::str::FromStr;
 use jiff::civil::DateTime;
 use jiff::tz::{self, TimeZone};
 use jiff::{Timestamp, Zoned};
+use sayso_core::words::nearest;
 use serde::{Deserialize, Deserializer, de};
 
 const LONGEST_SIDE: u32 = 10_000;
 
 /// The end of a message about an unknown name: the nearest of `known`, or else `advice`.
 pub(super) fn suggestion(name: &str, known: impl Iterator<Item = String>, advice: &str) -> String {
-    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
-    let nearest = known.min_by(|one, other| likeness(other).total_cmp(&likeness(one)));
-    nearest.filter(|other| likeness(other) > 0.5).map_or(advice.into(), |other| format!("did you mean `{other}`?"))
+    nearest(name, known).map_or(advice.into(), |other| format!("did you mean `{other}`?"))
 }
 
 /// In CSS pixels.

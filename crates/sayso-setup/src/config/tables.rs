@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use sayso_core::time::Time;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -14,7 +15,6 @@ use crate::template::Template;
 
 const FIXTURE_TIMEOUT: Duration = Duration::from_secs(30);
 const RUN_HOOK_TIMEOUT: Duration = Duration::from_secs(300);
-const LONGEST_TIME: f64 = 86_400.0;
 const GIVEN: [&str; 5] = ["sayso.url", "sayso.worker", "sayso.attempt", "sayso.scenario", "sayso.verdict"];
 
 /// Declares a table with the keys of a call and its own. Serde cannot refuse unknown keys of a flattened one.
@@ -138,27 +138,6 @@ impl TryFrom<FixtureTable> for Fixture {
         let is_get = matches!(&call.means, Means::Http(http) if http.target.only_reads());
         let read_only = table.read_only.unwrap_or(is_get || poll.is_some());
         Ok(Self { call, teardown, cookies, result, secret, poll, read_only, locks })
-    }
-}
-
-/// Seconds, or a text such as `"500ms"`, `"30s"` or `"2m"`.
-#[derive(Deserialize)]
-#[serde(try_from = "Value")]
-struct Time(Duration);
-
-impl TryFrom<Value> for Time {
-    type Error = &'static str;
-
-    fn try_from(value: Value) -> Result<Self, Self::Error> {
-        let in_units = |text: &str| {
-            let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
-            let unit =
-                [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0)].into_iter().find(|known| known.0 == unit)?;
-            Some(number.trim().parse::<f64>().ok()? * unit.1)
-        };
-        let seconds =
-            value.as_f64().or_else(|| in_units(value.as_str()?)).filter(|time| *time > 0.0 && *time <= LONGEST_TIME);
-        seconds.map(Duration::from_secs_f64).map(Self).ok_or(r#"write a time of at most a day, such as "30s" or "2m""#)
     }
 }
 

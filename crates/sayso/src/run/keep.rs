@@ -24,7 +24,7 @@ pub fn last_run(project: &Project) -> Loaded<Run> {
 /// If this run is killed, an earlier one's reports must not be taken for its own.
 pub fn clear(project: &Project) {
     if let Some(folder) = &project.config.run.output {
-        sayso_report::clear(folder);
+        sayso_report::clear(&project.config.run.reporters, folder);
     }
 }
 

@@ -29,9 +29,10 @@ async fn an_interrupted_run_leaves_its_reports_and_a_killed_one_leaves_no_stale_
     let picture = project.path("sayso-report").join(run["scenarios"][0]["recording"][0]["image"].as_str().unwrap());
     assert!(picture.exists() && project.path("after").exists());
 
-    std::fs::write(project.path("sayso-report/images/logo.png"), "").unwrap();
+    let own = ["images/logo.png", "summary.md"].map(|name| project.path("sayso-report").join(name));
+    own.iter().for_each(|path| std::fs::write(path, "").unwrap());
     ended_by(Signal::KILL).await;
-    assert!(!project.path("sayso-report/junit.xml").exists() && project.path("sayso-report/images/logo.png").exists());
+    assert!(!project.path("sayso-report/junit.xml").exists() && own.iter().all(|path| path.exists()));
 }
 
 #[tokio::test]

@@ -118,3 +118,13 @@ async fn going_to_the_first_page_opens_it_once() {
         .project("", &[scenario("", "A", "moody", "Closed") + "  When I go to \"/moody\"\n  Then I see \"moody\"\n"]);
     project.sayso(&["run", "--url", &format!("{}moody", desk.url)]).await.exited_with(0);
 }
+
+#[tokio::test]
+async fn a_page_skips_its_waiting_unless_the_project_wants_real_time() {
+    let site = crate::site::Site::serve().await;
+    let spec = |words| format!("# A\n1. Click \"Peek\"\n2. I should see \"{words}\"");
+    for (settings, words) in [("", "Skipped"), ("browser.real_time = true", "Waited")] {
+        let project = crate::command::Project::with(&[("sayso.toml", settings), ("a.md", &spec(words))]);
+        project.sayso(&["run", "a.md", "--url", site.url("timers.html").as_str()]).await.exited_with(0);
+    }
+}
