@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use sayso_browser::{Browser, Device, Endpoint, Options, Viewport};
-use sayso_core::secret::Secret;
+use sayso_core::secret::{Secret, of_environment};
 use sayso_project::{Project, web_address};
 use sayso_runner::Settings;
 use sayso_setup::Setup;
@@ -99,7 +99,8 @@ impl Stage {
 
     pub fn secrets(&self, project: &Project) -> Vec<Secret> {
         let password = self.url.as_ref().and_then(Url::password).map(Secret::new);
-        [project.secrets(), self.options.secrets(), password.into_iter().collect()].concat()
+        let tokens = of_environment(self.url.iter().flat_map(|url| url.query_pairs().into_owned()));
+        [project.secrets(), self.options.secrets(), password.into_iter().collect(), tokens].concat()
     }
 
     pub fn settings(&self, url: Url, project: &Project) -> Settings {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use sayso_browser::Browser;
 use sayso_core::outcome::{Event, ModelUse, ScenarioOutcome};
-use sayso_core::secret::hide;
+use sayso_core::secret::{hide, suspects};
 use sayso_model::Client;
 use sayso_project::{Baseline, today};
 use sayso_runner::Settings;
@@ -60,9 +60,12 @@ impl Crew {
         Some(ModelUse { calls, input_tokens, output_tokens, duration_ms, plans })
     }
 
+    /// For what repeats the command line. The app's address may carry a key under any name.
     pub fn hidden(&self, text: &str) -> String {
         let mut text = text.to_owned();
+        let keys = self.settings.url.query_pairs().flat_map(|(_, value)| suspects(&value));
         hide(&mut text, &self.settings.secrets);
+        hide(&mut text, &keys.collect::<Vec<_>>());
         text
     }
 

@@ -47,3 +47,12 @@ async fn time_outs_are_inconclusive() {
     assert_eq!(results(&run)[1], "B inconclusive not_run");
     assert_eq!(run["about"]["problems"][0], "the run did not end within its global time-out");
 }
+
+#[tokio::test]
+async fn a_token_in_the_apps_address_is_in_no_report() {
+    let desk = Desk::serve().await;
+    let (project, url) = (desk.project("", &[passing("A")]), format!("{}?preview_token=oak-bench&tab=loans", desk.url));
+    project.sayso(&["run", "--url", &url, "--reporter", "html"]).await.exited_with(0);
+    let run = project.read("sayso-report/run.json");
+    assert!(run.contains("tab=loans") && !run.contains("oak-bench"), "{run}");
+}
