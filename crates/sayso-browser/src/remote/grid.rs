@@ -21,9 +21,10 @@ use crate::options::{Endpoint, Options};
 const QUEUE_PATIENCE: Duration = Duration::from_secs(330);
 const RELEASE_PATIENCE: Duration = Duration::from_secs(15);
 const INQUIRY_PATIENCE: Duration = Duration::from_secs(2);
-/// A Grid goes on offering a dead node's slots until its next health check.
 const ATTEMPTS: u32 = 4;
 const RETRY_WITHIN: Duration = Duration::from_secs(30);
+/// In a hub's complaint, this says that it could not reach a node.
+const NODE_PATH: &str = "/se/grid/node/session";
 const PAUSE: Duration = Duration::from_millis(250);
 
 /// Dropping it waits for the keepers, so that the process does not end before their sessions do.
@@ -104,7 +105,15 @@ pub(super) async fn lease(hub: &Endpoint, options: &Options, keepers: &Keepers) 
 fn keep(hub: &Endpoint, body: &Value, borrower: oneshot::Sender<Result<Lease, String>>) {
     let request = Request::new("POST", hub, &["session"], QUEUE_PATIENCE).with_body(body);
     let started = Instant::now();
-    let answer = persist(&request, || !borrower.is_closed() && started.elapsed() < RETRY_WITHIN);
+    let answer = loop {
+        let answer = persist(&request, || !borrower.is_closed() && started.elapsed() < RETRY_WITHIN);
+        // Until its next health check, minutes later, a hub sends requests to a dead node, which has the most free slots.
+        let is_misled = answer.as_ref().is_err_and(|why| why.contains(NODE_PATH));
+        if !is_misled || borrower.is_closed() || started.elapsed() > QUEUE_PATIENCE {
+            break answer;
+        }
+        thread::sleep(PAUSE * ATTEMPTS);
+    };
     let session = answer.and_then(|mut answer| match text(&answer["value"]["sessionId"]).to_owned() {
         id if id.is_empty() => Err("its answer names no session; check the address".into()),
         id => Ok((id, answer["value"]["capabilities"].take())),

@@ -69,7 +69,9 @@ async fn a_lost_connection_releases_its_session_and_the_next_scenario_gets_anoth
     let cut = || hub.books().sockets[0].shutdown(Shutdown::Both).unwrap();
     assert_every_call_breaks_down(browser.open().await.unwrap(), &site, cut).await;
     until("the release", || hub.books().live.is_empty()).await;
-    hub.books().troubles.push((500, json!({ "value": { "message": "the node is down" } }).to_string()));
+    // The hub insists on the dead node for longer than any other failure is borne.
+    let complaint = json!({ "value": { "message": "Connection error (POST http://node.test/se/grid/node/session)" } });
+    hub.books().troubles = vec![(500, complaint.to_string()); 5];
     browser.open().await.unwrap().go(site.url("seen/again")).await;
     assert_eq!(hub.books().live, ["s2"]);
 }
