@@ -150,8 +150,14 @@ try {
     try {
       compare('the Grid', await sayso('grid', ['run', '--workers', '4', '--grid', grid.url]), first);
       await Promise.all([0, 1].map(assertReleased));
-      compare('a shard on the Grid, a node killed', await sayso('node', [...quarter, '--grid', grid.url], grid.nodes[0].kill), shards[0], 4);
-      await assertReleased(1);
+      let killed = 0;
+      const killBusiest = async () => {
+        const sessions = await grid.sessions();
+        killed = sessions.indexOf(Math.max(...sessions));
+        await grid.nodes[killed].kill();
+      };
+      compare('a shard on the Grid, a node killed', await sayso('node', [...quarter, '--grid', grid.url], killBusiest), shards[0], 4);
+      await assertReleased(1 - killed);
     } finally {
       await grid.stop();
     }
