@@ -3,6 +3,7 @@
 //! This crate is internal to sayso and has no stable interface.
 
 mod attributes;
+pub mod audit;
 pub mod catalogue;
 pub mod driver;
 pub mod evidence;

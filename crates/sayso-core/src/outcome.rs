@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::audit::Audit;
 use crate::evidence::{ConsoleError, Frame, Request};
 use crate::run::Run;
 use crate::scenario::Span;
@@ -111,6 +112,9 @@ pub struct ScenarioOutcome {
     /// What the page looked like, in order. Steps refer to these by index.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recording: Vec<Frame>,
+    /// What `sayso audit` found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub audit: Option<Audit>,
 }
 
 /// A try at a scenario other than the one that its outcome describes.
