@@ -10,7 +10,8 @@ function evidenceOf(entry, at) {
   const rest = cause && { ...cause, ...(causeStep?.observed === cause.observed && causeStep?.expected === cause.expected && { expected: undefined, observed: undefined }) };
   return [
     rest && causeBox(rest, entry.verdict),
-    sentence.status === 'not_run' && h('p', 'aside', entry.not_run ? 'The scenario was not started.' : 'The scenario stopped before this sentence.'),
+    auditOf(entry, at),
+    !isBrowserless && sentence.status === 'not_run' && h('p', 'aside', entry.not_run ? 'The scenario was not started.' : 'The scenario stopped before this sentence.'),
     sentence.status === 'note' && h('p', 'aside', 'This is an aside. It neither acts nor checks.'),
     sentence.unreviewed && h('p', 'notice warning', icon('warning'), 'A model wrote these steps, and nobody has reviewed them.'),
     sentence.steps.length && h('ol', 'steps', sentence.steps.map(step => stepItem(entry, sentence, step))),

@@ -117,7 +117,7 @@ function addRows(count) {
 
 /** @param {Entry} entry @param {string[]} wanted */
 function listRow(entry, wanted) {
-  const detail = matchingLine(entry, wanted) || (entry.cause && (entry.cause.sentence || capital(entry.cause.message)));
+  const detail = matchingLine(entry, wanted) || (!isBrowserless && entry.cause && (entry.cause.sentence || capital(entry.cause.message)));
   const name = h('span', 'name', titleOf(entry), ' ', badgesOf(entry));
   return link(placeOf(entry), 'row', statusIcon(signOf(entry)), name, detail && h('bdi', 'detail', detail));
 }

@@ -11,15 +11,15 @@ function overview() {
       h('p', 'eyebrow', icon(standing.tone), standing.label),
       h('h1', '', standing.headline),
       h('p', 'muted', dotted(about.build, about.environment, dateAndTime(about.started_ms), duration(run.duration_ms))),
-      resultBar(entries),
-      tallies(),
+      !isBrowserless && [resultBar(entries), tallies()],
       reservationList(),
     ),
-    news.length && overviewPart(entries.some(entry => entry.waiver) ? 'New: not excused by the baseline' : 'What went wrong', causeCount(news), shortList('causes', news, 12, causeCard)),
+    !isBrowserless && news.length && overviewPart(entries.some(entry => entry.waiver) ? 'New: not excused by the baseline' : 'What went wrong', causeCount(news), shortList('causes', news, 12, causeCard)),
+    embedded.audit && auditParts(embedded.audit),
     flaky.length && overviewPart('Flaky', 'passed only on a retry', shortList('card rows', flaky, 5, entry => entryLine(entry, capital(entry.attempts?.[0].cause.message ?? '')))),
     stale.length && overviewPart('Waivers to look at', 'they excuse nothing in this run', shortList('card rows', stale, 5, entry => entryLine(entry, entry.waiver && waiverText(entry.waiver)))),
     known.length && overviewPart('Known and waived', causeCount(known), shortList('causes', known, 3, causeCard)),
-    files.length > 1 && overviewPart('Files', counted(files.length, 'file'), shortList('card rows', files, 8, fileLine)),
+    !isBrowserless && files.length > 1 && overviewPart('Files', counted(files.length, 'file'), shortList('card rows', files, 8, fileLine)),
     overviewPart('This run', '', terms('card facts', runFacts())),
   );
 }
@@ -39,15 +39,21 @@ function causeGroups(fits) {
 /** @param {CauseGroup[]} causes */
 const causeCount = causes => `${counted(causes.flatMap(({ group }) => group).length, 'scenario')}, ${counted(causes.length, 'cause')}`;
 
-/** The shares of the results, for the eye only. @param {Entry[]} among */
-function resultBar(among) {
-  const shares = RESULTS.flatMap(result => [false, true].map(waived => {
-    const count = withResult(result, among).filter(entry => entry.waived === waived).length;
-    const share = count > 0 && h('span', `${result} ${waived ? 'excused' : ''}`);
+/** A bar of shares, for the eye only. @param {[classes: string, count: number][]} parts */
+function shareBar(parts) {
+  const shares = parts.map(([classes, count]) => {
+    const share = count > 0 && h('span', classes);
     if (share) share.style.flexGrow = String(count);
     return share;
-  }));
+  });
   return h('div', { class: 'result-bar', 'aria-hidden': 'true' }, shares);
+}
+
+/** @param {Entry[]} among */
+function resultBar(among) {
+  /** @param {Result} result @param {boolean} waived @returns {[string, number]} */
+  const share = (result, waived) => [`${result} ${waived ? 'excused' : ''}`, withResult(result, among).filter(entry => entry.waived === waived).length];
+  return shareBar(RESULTS.flatMap(result => [share(result, false), share(result, true)]));
 }
 
 /** The counts, which add up to all scenarios. */

@@ -28,6 +28,18 @@ const entries = run.scenarios.map((scenario, at) => {
   return entry;
 });
 
+/** An audit that only read the plans. */
+const isBrowserless = entries.length > 0 && !about.browser && !about.problems && entries.every(entry => entry.not_run && entry.audit);
+
+/** The injected faults that count, of a scenario or of one of its sentences. @param {Scenario} scenario @param {number} [at] */
+const injectionsOf = ({ audit }, at) => (audit && audit.skipped === undefined ? audit.faults.filter(fault => at === undefined || fault.sentence === at) : []);
+
+/** @param {Scenario} scenario @param {number} [at] */
+const weaknessesOf = ({ audit }, at) => audit?.weaknesses.filter(weakness => at === undefined || weakness.sentence === at) ?? [];
+
+/** @param {Injection} fault */
+const isSurvivor = fault => fault.fate === 'survived';
+
 /** @type {Result[]} */
 const RESULTS = ['fail', 'inconclusive', 'pass', 'judged'];
 
@@ -41,6 +53,8 @@ const MARKS = {
   incident: { name: 'Incidents', has: entry => entry.sentences.some(sentence => sentence.steps.some(step => step.incidents)) },
   'not-run': { name: 'Not run', has: entry => entry.not_run },
   stale: { name: 'Stale waiver', has: entry => entry.waiver && !entry.waived },
+  survivor: { name: 'Faults survived', has: entry => injectionsOf(entry).some(isSurvivor) },
+  weak: { name: 'Weak plan', has: entry => weaknessesOf(entry).length },
 };
 
 /** @param {keyof typeof MARKS} mark @param {Entry[]} [among] */
@@ -81,6 +95,8 @@ function badgesOf(entry) {
     entry.flaky && badge('warning', 'flaky'),
     entry.judged && badge('judged', 'judged'),
     MARKS.unreviewed.has(entry) && badge('warning', 'unreviewed'),
+    MARKS.survivor.has(entry) && badge('fail', `${number(injectionsOf(entry).filter(isSurvivor).length)} survived`),
+    MARKS.weak.has(entry) && badge('warning', 'weak'),
   ];
 }
 
@@ -138,6 +154,8 @@ const reservations = (() => {
     [marked('flaky').length, 'flaky', 'scenario passed only on a retry', 'scenarios passed only on a retry', 'flaky'],
     [marked('unreviewed').length, 'warning', 'scenario has unreviewed steps by a model', 'scenarios have unreviewed steps by a model', 'unreviewed'],
     [marked('incident', passes).length, 'warning', 'scenario passed despite an error in the app', 'scenarios passed despite errors in the app', 'incident'],
+    [marked('survivor').length, 'warning', 'scenario passed despite an injected fault', 'scenarios passed despite injected faults', 'survivor'],
+    [marked('weak').length, 'warning', 'scenario has a weak plan', 'scenarios have weak plans', 'weak'],
   ];
   return [
     ...gaps.map(text => ({ sign: 'warning', text })),
@@ -150,6 +168,11 @@ const standing = (() => {
   const [news, waived] = [marked('new'), marked('waived').length];
   const [failed, undecided] = [withResult('fail', news).length, withResult('inconclusive', news).length];
   const judged = withResult('judged').length;
+  if (isBrowserless) {
+    const weak = marked('weak').length;
+    const headline = weak ? `${number(weak)} of ${counted(entries.length, 'scenario')} ${weak === 1 ? 'has a weak plan' : 'have weak plans'}` : `No weakness was found in ${counted(entries.length, 'scenario')}`;
+    return { tone: weak ? 'warning' : 'not_run', label: 'Plans read, nothing run', headline };
+  }
   if (run.gate === 'fail') {
     const failures = waived ? counted(failed, 'failure is new', 'failures are new') : `${number(failed)} of ${counted(entries.length, 'scenario')} failed`;
     const more = undecided ? `, and ${waived ? counted(undecided, 'scenario') : number(undecided)} ${undecided === 1 ? 'is' : 'are'} inconclusive` : '';

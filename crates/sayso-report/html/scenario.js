@@ -31,7 +31,7 @@ function scenarioView(entry) {
     const playing = Boolean(player) && route.tab === 'recording';
     const asked = Number(route.sentence) - 1;
     const lastPassed = entry.sentences.findLastIndex(sentence => sentence.status === 'pass');
-    chosen = rows[asked] ? asked : playing ? 0 : Math.max(fault >= 0 ? fault : lastPassed, 0);
+    chosen = rows[asked] ? asked : playing ? 0 : ([fault, weakestOf(entry), lastPassed].find(at => at >= 0) ?? 0);
     if (!rows.length) return;
     setCurrent(rows, rows[chosen]);
     fill(place, capital(lineOf(entry.sentences[chosen])));
@@ -74,7 +74,8 @@ function scenarioHead(entry, fault) {
     h('h1', '', titleOf(entry)),
     h('p', 'marks muted', h('span', '', dotted(entry.feature, `${entry.file}:${entry.line}`, !entry.not_run && duration(entry.duration_ms))), tags),
     waiver && h('p', `notice ${entry.waived ? 'waived' : 'warning'}`, icon('waived'), h('bdi', '', waiverText(waiver))),
-    cause && fault < 0 && h('div', 'stack', causeBox(cause, entry.verdict), causeDetails(cause, true)),
+    auditNotice(entry),
+    !isBrowserless && cause && fault < 0 && h('div', 'stack', causeBox(cause, entry.verdict), causeDetails(cause, true)),
   );
 }
 
@@ -95,6 +96,7 @@ function sentenceRow(entry, at, atFault) {
       steps.some(step => step.judged) && badge('judged', 'judged'),
       sentence.unreviewed && badge('warning', 'unreviewed'),
       troubled && badge('warning', 'page error'),
+      auditBadges(entry, at),
     ),
   );
 }

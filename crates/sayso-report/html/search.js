@@ -10,12 +10,15 @@ const termsOf = query => [...folded(query).matchAll(/"([^"]+)"|[^\s"]+/g)].map((
 const headingOf = entry => [entry.id, entry.name, exampleOf(entry), `${entry.file}:${entry.line}`, ...(entry.tags ?? []).map(tag => `@${tag}`)].join('\n');
 
 /** What is searched besides the heading. @param {Entry} entry */
-function linesOf({ feature, sentences, cause, attempts = [], waiver }) {
+function linesOf(entry) {
+  const { feature, sentences, cause, attempts = [], waiver } = entry;
   const causes = [cause, ...attempts.map(attempt => attempt.cause)];
   return [
     ...sentences.flatMap(({ text, table = [], block }) => [text, ...table.map(row => row.join(' | ')), block]),
     ...causes.flatMap(one => [one?.message, one?.expected, one?.observed]),
     ...sentences.flatMap(({ steps }) => steps.flatMap(step => [...(step.incidents ?? []).map(incidentText), ...(step.console ?? []).map(error => error.message)])),
+    ...injectionsOf(entry).filter(isSurvivor).map(fault => fault.description),
+    ...weaknessesOf(entry).map(weakness => weakness.message),
     waiver?.reason,
     feature,
   ].filter(line => line !== undefined);

@@ -99,6 +99,10 @@ function qualifiedPasses() {
     scenarioTable('Passed despite an error in the app', marked('incident', passes), 'Incidents', entry =>
       stepsOf(entry).flatMap(step => step.incidents ?? []).map(incident => h('p', '', incidentText(incident))),
     ),
+    scenarioTable('Passed despite an injected fault', marked('survivor'), 'Faults', entry => injectionsOf(entry).filter(isSurvivor).map(fault => h('p', '', prose(fault.description)))),
+    scenarioTable('Weak: the steps demand less than the words', marked('weak', passes), 'Weaknesses', entry =>
+      weaknessesOf(entry).map(weakness => h('p', '', h('span', 'muted', `${lineOf(weakness)} `), prose(weakness.message))),
+    ),
   ];
 }
 

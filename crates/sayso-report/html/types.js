@@ -1,4 +1,4 @@
-// The shapes of the data, which mirror `run.rs`, `outcome.rs` and `evidence.rs` of sayso-core. Only the checker reads this.
+// The shapes of the data, which mirror `run.rs`, `outcome.rs`, `evidence.rs` and `audit.rs` of sayso-core. Only the checker reads this.
 
 /** @typedef {'pass' | 'fail' | 'inconclusive'} Verdict */
 /** @typedef {Verdict | 'note' | 'not_run'} Status */
@@ -37,12 +37,25 @@
  * }} Cause
  */
 
+/** @typedef {'caught' | 'undecided' | 'survived'} Fate */
+/** @typedef {{ kind: string, sentence: number, line: number, words: Span, step?: string, message: string, help: string }} Weakness */
+/** @typedef {{ faults: Injection[], misfired: number, untried: number, skipped?: string, weaknesses: Weakness[] }} Audit */
+/** @typedef {Record<Fate | 'injected', number>} Counts */
+/** @typedef {Counts & { misfired: number, untried: number, skipped: number, weaknesses: number, kinds: Record<string, Counts> }} Totals */
+
+/**
+ * @typedef {{
+ *   kind: string, description: string, sentence: number, line: number, fate: Fate, stopped_at?: number, message?: string,
+ *   screenshot?: string, suggestion?: { sentence: string, after_line: number },
+ * }} Injection
+ */
+
 /**
  * @typedef {{
  *   file: string, name: string, id?: string, line: number, key: string, tags?: string[], verdict: Verdict, cause?: Cause,
  *   sentences: Sentence[], duration_ms: number, not_run?: boolean, flaky?: boolean, waiver?: Waiver, command?: string,
  *   attempts?: { verdict: Verdict, cause: Cause, duration_ms: number }[], recording?: Frame[],
- *   feature?: string, example?: [name: string, value: string][],
+ *   feature?: string, example?: [name: string, value: string][], audit?: Audit,
  * }} Scenario
  */
 
@@ -63,5 +76,5 @@
 
 /**
  * What the page is given. Each of the `causes` lists the scenarios that share it, by their places in the run.
- * @typedef {{ run: Run, seed: string, causes: [title: string, members: number[]][] }} Embedded
+ * @typedef {{ run: Run, seed: string, causes: [title: string, members: number[]][], audit: Totals | null }} Embedded
  */

@@ -54,7 +54,7 @@ function splitAt(text, { start, end }) {
   return [bytes.subarray(0, start), bytes.subarray(start, end), bytes.subarray(end)].map(part => new TextDecoder().decode(part));
 }
 
-/** A cause's sentence with the words at fault underlined. @param {Cause} cause @param {Verdict} verdict */
+/** A sentence with the words at fault underlined. @param {Pick<Cause, 'sentence' | 'words'>} cause @param {Verdict} verdict */
 function underlined(cause, verdict) {
   const [before, within, after] = splitAt(cause.sentence, cause.words);
   return h('bdi', '', before, h('mark', `fault ${verdict}`, within), after);

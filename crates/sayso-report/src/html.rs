@@ -13,6 +13,7 @@ use sayso_core::run::{Run, Summary};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use crate::audit::Totals;
 use crate::{CauseGroup, Format, causes};
 
 /// It has slots, such as `{{ style }}`.
@@ -30,6 +31,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("../html/picture.js"),
     include_str!("../html/overview.js"),
     include_str!("../html/evidence.js"),
+    include_str!("../html/audit.js"),
     include_str!("../html/player.js"),
     include_str!("../html/scenario.js"),
     include_str!("../html/sign-off.js"),
@@ -42,6 +44,7 @@ const STYLES: &[&str] = &[
     include_str!("../html/frame.css"),
     include_str!("../html/overview.css"),
     include_str!("../html/scenario.css"),
+    include_str!("../html/audit.css"),
     include_str!("../html/sign-off.css"),
 ];
 
@@ -53,6 +56,7 @@ struct Embedded<'a> {
     seed: String,
     /// Each cause's title and members.
     causes: Vec<(String, Vec<usize>)>,
+    audit: Option<Totals>,
 }
 
 /// Writes `index.html`. It shows the pictures that the run names by paths inside `folder`, and no others.
@@ -72,7 +76,8 @@ fn page(run: &Run) -> io::Result<String> {
         hash(&style)
     );
     let causes = causes(run).into_iter().map(|CauseGroup { title, members, .. }| (title, members)).collect();
-    let embedded = Embedded { run, seed: run.about.seed.to_string(), causes };
+    let audit = run.scenarios.iter().any(|scenario| scenario.audit.is_some()).then(|| Totals::of(run));
+    let embedded = Embedded { run, seed: run.about.seed.to_string(), causes, audit };
     // Without a `<`, no text can end the element that holds the data, or start a comment in it.
     let data = serde_json::to_string(&embedded)?.replace('<', "\\u003c");
     let verdict = match (run.gate, run.verdict) {

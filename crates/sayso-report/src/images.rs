@@ -34,19 +34,23 @@ pub(crate) fn confine(run: &mut Run, folder: &Path) {
     for screenshot in screenshots(run) {
         *screenshot = screenshot.take().and_then(|path| inside(folder, &path));
     }
-    for frame in run.scenarios.iter_mut().flat_map(|scenario| &mut scenario.recording) {
-        if !is_frame_name(&frame.image) || inside(folder, frame.image.as_ref()).is_none() {
-            frame.image.clear();
+    let is_astray = |image: &str| !is_frame_name(image) || inside(folder, image.as_ref()).is_none();
+    for scenario in &mut run.scenarios {
+        scenario.recording.iter_mut().filter(|frame| is_astray(&frame.image)).for_each(|frame| frame.image.clear());
+        for fault in scenario.audit.iter_mut().flat_map(|audit| &mut audit.faults) {
+            fault.screenshot.take_if(|image| is_astray(image));
         }
     }
 }
 
-/// Copies the pictures of a loaded run's recordings from its folder to another.
+/// Copies the pictures of a loaded run's recordings and surviving faults from its folder to another.
 pub fn copy_recordings(run: &Run, from: &Path, to: &Path) -> io::Result<()> {
     let frames = run.scenarios.iter().flat_map(|scenario| &scenario.recording);
+    let faults = run.scenarios.iter().flat_map(|scenario| &scenario.audit).flat_map(|audit| &audit.faults);
+    let images = frames.map(|frame| &frame.image).chain(faults.flat_map(|fault| &fault.screenshot));
     // A picture is named by its content, so one that is there already is the same.
-    for frame in frames.filter(|frame| is_frame_name(&frame.image) && !to.join(&frame.image).exists()) {
-        sayso_disk::put(&to.join(&frame.image), &fs::read(from.join(&frame.image))?)?;
+    for image in images.filter(|image| is_frame_name(image) && !to.join(image).exists()) {
+        sayso_disk::put(&to.join(image), &fs::read(from.join(image))?)?;
     }
     Ok(())
 }

@@ -1,8 +1,9 @@
 //! Turns a run into output: progress and a report for the terminal as it goes, and files when it has ended. It reads,
-//! merges and compares saved runs, and prints the review of specs that are not run.
+//! merges and compares saved runs, and prints audits and the review of specs that are not run.
 //!
 //! This crate is internal to sayso and has no stable interface.
 
+pub mod audit;
 mod bad_input;
 mod causes;
 mod clean;

@@ -161,8 +161,14 @@ fn retry(known: &mut ScenarioOutcome, mut later: ScenarioOutcome) {
         let cause = outcome.cause.clone().filter(|_| !outcome.not_run)?;
         Some(Attempt { verdict: outcome.verdict, cause, duration_ms: outcome.duration_ms })
     };
+    // An audit speaks of certain steps, and stands for as long as they do.
+    let is_unchanged = spelling(known).eq(spelling(&later));
     if later.not_run {
+        known.audit = known.audit.take().or(later.audit.filter(|_| is_unchanged));
         return;
+    }
+    if is_unchanged && later.verdict == Verdict::Pass {
+        later.audit = later.audit.or(known.audit.take());
     }
     // That sayso could not tell the second time does not clear the app.
     if (known.verdict, later.verdict) == (Verdict::Fail, Verdict::Inconclusive) {
@@ -174,6 +180,14 @@ fn retry(known: &mut ScenarioOutcome, mut later: ScenarioOutcome) {
     later.flaky |= later.verdict == Verdict::Pass && was_unsteady;
     later.attempts.splice(0..0, known.attempts.iter().cloned().chain(attempt(known)));
     *known = ScenarioOutcome { index: known.index, ..later };
+}
+
+/// The lines, sentences and steps of a scenario.
+fn spelling(scenario: &ScenarioOutcome) -> impl Iterator<Item = (u32, &String)> {
+    scenario.sentences.iter().flat_map(|sentence| {
+        let steps = sentence.steps.iter().map(|step| &step.step);
+        [&sentence.text].into_iter().chain(steps).map(|text| (sentence.line, text))
+    })
 }
 
 fn sum(one: Option<ModelUse>, other: Option<ModelUse>) -> Option<ModelUse> {

@@ -105,8 +105,13 @@ pub(crate) fn problems(run: &Run) -> Vec<String> {
 
 /// Each reason for which scenarios that the baseline does not excuse were never started, with their number.
 pub(crate) fn not_run(run: &Run) -> Vec<String> {
+    by_reason(run.scenarios.iter().filter(|scenario| scenario.not_run && !scenario.is_waived()).map(reason))
+}
+
+/// Each of the scenarios' reasons once, after the number of those that have it.
+pub(crate) fn by_reason(all: impl Iterator<Item = String>) -> Vec<String> {
     let mut reasons: Vec<(String, usize)> = Vec::new();
-    for reason in run.scenarios.iter().filter(|scenario| scenario.not_run && !scenario.is_waived()).map(reason) {
+    for reason in all {
         match reasons.iter_mut().find(|(known, _)| *known == reason) {
             Some((_, number)) => *number += 1,
             None => reasons.push((reason, 1)),

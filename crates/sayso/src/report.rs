@@ -9,7 +9,7 @@ use std::{env, thread};
 use clap::Args;
 use sayso_core::outcome::Event;
 use sayso_core::run::Run;
-use sayso_report::{BadInput, Comparison, Format};
+use sayso_report::{BadInput, Comparison, Format, audit};
 
 use crate::exit_code::ExitCode;
 use crate::output::{Output, complain, has_colour, warn};
@@ -55,7 +55,7 @@ pub fn command(args: &ReportArgs) -> Result<ExitCode, Box<BadInput>> {
 
     let shown = match earlier {
         Some(earlier) => compare(&Comparison::new(merged(&earlier), run.clone()), args.output),
-        None => show(&run, args.output),
+        None => show(&run, &sources, args.output),
     };
     let mut error = shown.err().filter(|error| error.kind() != ErrorKind::BrokenPipe);
     if let Some((folder, is_own)) = place {
@@ -102,7 +102,20 @@ fn destination(
     Ok((folder.to_owned(), false))
 }
 
-fn show(run: &Run, output: Output) -> io::Result<()> {
+fn show(run: &Run, sources: &[Source], output: Output) -> io::Result<()> {
+    if output.json || run.scenarios.iter().all(|scenario| scenario.audit.is_none()) {
+        return replay(run, output);
+    }
+    if run.scenarios.iter().any(|scenario| !scenario.not_run) {
+        replay(run, output)?;
+        writeln!(io::stdout())?;
+    }
+    let folders: Vec<&Path> = sources.iter().map(|(path, _)| sayso_report::folder_of(path)).collect();
+    let report = audit::Report { run, min_score: None, folders: &folders };
+    report.write_terminal(io::stdout(), has_colour(&io::stdout()), output.verbose)
+}
+
+fn replay(run: &Run, output: Output) -> io::Result<()> {
     let mut reporters = output.reporters();
     let scenarios = run.scenarios.iter().map(|scenario| Event::ScenarioFinished(Box::new(scenario.clone())));
     let mut events = scenarios.chain([Event::RunFinished(Box::new(run.clone()))]);

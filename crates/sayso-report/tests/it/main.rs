@@ -1,5 +1,6 @@
 //! Tests of every report on the saved runs in `runs/`, with the expected output in `golden/`.
 
+mod audit;
 mod causes;
 mod compare;
 mod exports;

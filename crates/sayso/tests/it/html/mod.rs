@@ -6,8 +6,9 @@ use std::time::Duration;
 use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{StatusCode, Uri};
+use sayso_core::audit::Audit;
 use sayso_core::driver::{Driver, Input, Sessions};
-use sayso_core::outcome::ScenarioOutcome;
+use sayso_core::outcome::{ScenarioOutcome, Verdict};
 use sayso_core::run::{About, Run, Shard, Unselected};
 use sayso_runner::Settings;
 use tempfile::TempDir;
@@ -37,7 +38,17 @@ fn samples() -> TempDir {
         ..About::default()
     };
     let shard = About { shard: Some(Shard { current: 2, total: 4 }), selected: 4, ..About::default() };
+    let audit = Path::new(env!("CARGO_MANIFEST_DIR")).join("../sayso-report/tests/runs/audit.json");
+    let audited = sayso_report::load(&audit).unwrap().scenarios;
+    let unstarted = |one: &ScenarioOutcome| ScenarioOutcome {
+        verdict: Verdict::Inconclusive,
+        not_run: true,
+        audit: one.audit.clone().map(|audit| Audit { weaknesses: audit.weaknesses, ..Audit::default() }),
+        ..one.clone()
+    };
     let runs = [
+        ("read", About::default(), audited.iter().map(unstarted).collect()),
+        ("audit", About::default(), audited),
         ("mixed", mixed, all.clone()),
         ("waived", About::default(), only(&["plain", "known"])),
         ("shard", shard, plain.clone()),
