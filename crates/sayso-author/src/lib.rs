@@ -12,7 +12,6 @@ mod page;
 mod planner;
 mod repair;
 mod split;
-mod strength;
 mod talk;
 mod workbench;
 

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use sayso_compile::Plan;
-use sayso_compile::proposal::Draft;
+use sayso_compile::proposal::{Draft, is_kept};
 use sayso_core::driver::{Driver, Sessions};
 use sayso_core::outcome::{Event, ScenarioOutcome, Verdict};
 use sayso_core::scenario::Span;
@@ -13,7 +13,7 @@ use sayso_core::step::{self, Action, Check, Part, Set, Step, Value};
 use sayso_oracle::{Lens, Trouble, Truth, without_figures};
 use sayso_runner::{Place, Settings, Site, Trial};
 
-use crate::{effect, page, strength};
+use crate::{effect, page};
 
 pub struct Workbench<'a, D> {
     pub(crate) trial: Trial<'a, D>,
@@ -194,7 +194,7 @@ impl<'a, D: Driver> Workbench<'a, D> {
         if let Some(step) = steps.iter().find(|step| !reads(step)) {
             return Checked::Refused(format!("`{step}` is not a check"));
         }
-        if let Some(old) = self.undecided.as_ref().filter(|old| !strength::is_kept(old, steps)) {
+        if let Some(old) = self.undecided.as_ref().filter(|old| !is_kept(old, steps)) {
             return Checked::Refused(format!(
                 "this demands less than `{old}`; change its subject, and keep its comparison and expected value"
             ));

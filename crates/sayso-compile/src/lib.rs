@@ -1,6 +1,6 @@
 //! Turns sentences into steps: from a [`Plan`] where it has an entry, else by the project's [`Glossary`], else by
-//! the English grammar. Passwords are masked first, and the steps of every author go through the same validation. It
-//! does no I/O.
+//! the English grammar. Passwords are masked first, and the steps of every author go through the same validation.
+//! It also finds the [`weaknesses`] of steps that are valid. It does no I/O.
 //!
 //! This crate is internal to sayso and has no stable interface.
 
@@ -11,15 +11,18 @@ mod entry;
 mod glossary;
 mod lexicon;
 mod literal;
+mod parts;
 mod passwords;
 mod plan;
 pub mod proposal;
 mod review;
 mod script;
 mod skeleton;
+mod strength;
 mod syntax;
 mod token;
 mod validate;
+mod weak;
 mod wordlist;
 
 pub use approval::{Decision, Difference};
@@ -30,3 +33,4 @@ pub use review::{open_phrases, review, stale_entries};
 pub use script::compile;
 pub use skeleton::{Skeleton, skeleton};
 pub use syntax::SyntaxError;
+pub use weak::weaknesses;

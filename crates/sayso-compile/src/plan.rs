@@ -13,6 +13,9 @@ pub(crate) const HEADER: &str = "sayso plan 1";
 /// Starts a comment that `sayso plan` wrote, and writes afresh each time.
 pub(crate) const REMARK: &str = "# sayso:";
 const REVIEWS: [(Review, &str); 2] = [(Review::Unreviewed, ", unreviewed"), (Review::Approved, ", approved")];
+/// These start the record of an approval. They are comments, so that any release can read the plan.
+pub(crate) const APPROVAL: &str = "# approved checks ";
+pub(crate) const APPROVED: &str = "# approved: ";
 pub(crate) const UNFINISHED: &str = "unfinished";
 
 /// The steps that people, models and the grammar wrote for the sentences of one spec.
@@ -62,6 +65,10 @@ pub(crate) enum Line {
     Ruling(Ruling),
     /// The steps above carry out only the start of the sentence.
     Unfinished,
+    /// A digest of the checks that were approved.
+    Approval(String),
+    /// One of those checks. It is not run.
+    Approved(Box<Step>),
 }
 
 #[derive(Clone, Debug)]
@@ -131,6 +138,10 @@ impl Reader {
         if line.is_empty() || line.starts_with(REMARK) {
             return Ok(());
         }
+        if let Some((record, entry)) = record_line(line).zip(self.entry()) {
+            entry.body.push(record);
+            return Ok(());
+        }
         let mut comments = std::mem::take(&mut self.comments);
         if line.starts_with('#') {
             comments.push(line.to_owned());
@@ -184,6 +195,18 @@ pub(crate) fn author_name(author: Author) -> &'static str {
 fn author(name: &str) -> Result<Author, Fault> {
     let known = [Author::Grammar, Author::Model, Author::Person].into_iter().find(|known| author_name(*known) == name);
     known.ok_or(("expected `by grammar`, `by model` or `by person`".into(), None))
+}
+
+/// A comment that only looks like a record stays a comment.
+fn record_line(line: &str) -> Option<Line> {
+    let is_digest = |digest: &&str| digest.len() == 16 && digest.bytes().all(|byte| byte.is_ascii_hexdigit());
+    match line.strip_prefix(APPROVAL).filter(is_digest) {
+        Some(digest) => Some(Line::Approval(digest.to_owned())),
+        None => step::parse(line.strip_prefix(APPROVED)?)
+            .ok()
+            .filter(Step::is_check)
+            .map(|step| Line::Approved(Box::new(step))),
+    }
 }
 
 fn body_line(line: &str, entry: &Entry) -> Result<Line, Fault> {

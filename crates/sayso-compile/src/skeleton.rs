@@ -11,7 +11,7 @@ use crate::entry::{self, key};
 use crate::glossary::Glossary;
 use crate::literal::{conceal, password_slots, substitute};
 use crate::passwords::{Masked, Secrets, mask, mask_text};
-use crate::plan::{Entry, HEADER, Line, Plan, PlanStep, REMARK, Section, UNFINISHED};
+use crate::plan::{APPROVAL, APPROVED, Entry, HEADER, Line, Plan, PlanStep, REMARK, Section, UNFINISHED};
 use crate::script::read;
 use crate::token::{fold, placeholder_at};
 
@@ -258,6 +258,8 @@ impl Writer {
                 Line::Ruling(Ruling { holds, evidence, quotation }) => {
                     self.line(indent, &format!("judged {holds} {evidence} {}", quote(quotation)));
                 }
+                Line::Approval(digest) => self.text.extend([indent, APPROVAL, digest, "\n"]),
+                Line::Approved(step) => self.text.extend([indent, APPROVED, &conceal(step, secrets).to_string(), "\n"]),
                 Line::Unfinished => self.line(indent, UNFINISHED),
                 Line::Step(planned) => {
                     let concealed = conceal(&planned.step, secrets);

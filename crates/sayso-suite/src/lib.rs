@@ -16,7 +16,7 @@ pub use case::{Case, cases, name_in};
 pub use glossary::FILE_NAME as GLOSSARY;
 pub use location::Location;
 pub use reproduction::Reproduction;
-pub use review::review;
+pub use review::{review, weaknesses};
 pub use selection::{Pattern, Selected, Selection};
 pub use spec::{Loaded, Spec, bad_file, load, parse_file, plan_path, text_of, write_atomically};
 pub use tags::Tags;

@@ -1,9 +1,15 @@
 //! How the specs are read, without a browser.
 
+use sayso_core::audit::Weakness;
 use sayso_core::review::Review;
 
 use crate::parallel;
 use crate::spec::{Spec, plan_path};
+
+/// Where the steps of the spec's scenario at this index demand less than its words.
+pub fn weaknesses(spec: &Spec, scenario: usize) -> Vec<Weakness> {
+    sayso_compile::weaknesses(&spec.scenarios[scenario], &spec.plan, &spec.glossary)
+}
 
 pub fn review(specs: &[Spec]) -> Review {
     let scenarios: Vec<_> =

@@ -51,7 +51,9 @@ fn counted(entries: usize, one: &str, several: &str) -> String {
 }
 
 fn decide(spec: &mut Spec, decision: Decision, only: &[u32]) -> Loaded<()> {
-    let mut lines: Vec<u32> = spec.plan.differences().iter().map(|difference| difference.line).collect();
+    let differences = spec.plan.differences();
+    let open_to_it = differences.iter().filter(|difference| decision == Decision::Approve || !difference.is_edit);
+    let mut lines: Vec<u32> = open_to_it.map(|difference| difference.line).collect();
     if let Some(line) = only.iter().find(|line| !lines.contains(line)) {
         return Err(bad_file(
             &suite::plan_path(&spec.path),
@@ -63,6 +65,12 @@ fn decide(spec: &mut Spec, decision: Decision, only: &[u32]) -> Loaded<()> {
     lines.iter().for_each(|line| spec.plan.decide(*line, decision));
     let done = if decision == Decision::Approve { "approved" } else { "rejected" };
     say(&counted(lines.len(), done, done));
+    if decision == Decision::Approve && only.is_empty() {
+        let recorded = spec.plan.record_checks();
+        if recorded > 0 {
+            say(&format!("{} checks recorded as approved", counted(recorded, "has its", "have their")));
+        }
+    }
     Ok(())
 }
 
@@ -75,7 +83,7 @@ fn remainder(skeleton: &Skeleton) -> String {
     if skeleton.stale > 0 { format!("{open}; stale entries moved to comments: {}", skeleton.stale) } else { open }
 }
 
-fn show(path: &Path, Difference { line, scenario, sentence, lines }: &Difference, secrets: &[Secret]) {
+fn show(path: &Path, Difference { line, scenario, sentence, lines, .. }: &Difference, secrets: &[Secret]) {
     say("");
     let head = [format!("{}:{line} ({scenario})", path.display()), format!("> {sentence}")];
     for mut line in head.into_iter().chain(lines.iter().map(|(sign, step)| format!("{sign} {step}"))) {

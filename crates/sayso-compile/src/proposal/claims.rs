@@ -12,7 +12,7 @@ use crate::token::{Shape, Token, tokenize};
 use crate::validate::coverage::{self, covers};
 
 /// Whether the token has a capital that it does not owe to starting a sentence.
-pub(super) fn is_name(tokens: &[Token], at: usize) -> bool {
+pub(crate) fn is_name(tokens: &[Token], at: usize) -> bool {
     let is_inside =
         at.checked_sub(1).is_some_and(|before| ![".", ":", "!", "?"].iter().any(|sign| tokens[before].is(sign)));
     let token = &tokens[at];
@@ -64,7 +64,7 @@ pub fn makes_claim(sentence: &Sentence, words: Span) -> bool {
 }
 
 /// Whether the words are an aside by their very form: in brackets, a purpose, a heading or a remark.
-pub(super) fn is_plain_aside(text: &str, words: Span) -> bool {
+pub(crate) fn is_plain_aside(text: &str, words: Span) -> bool {
     let (before, own) = (text.get(..words.start).unwrap_or_default(), words.slice(text).trim());
     let is_bracketed = before.matches('(').count() > before.matches(')').count()
         && !own.trim_end_matches(')').contains(')')

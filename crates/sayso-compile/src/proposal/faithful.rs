@@ -6,13 +6,14 @@ use std::collections::HashSet;
 
 use sayso_core::scenario::Span;
 use sayso_core::script::{CitedStep, Open};
-use sayso_core::step::{Check, Comparison, Decimal, Kind, Name, Ordinal, Part, Quantifier, Set, Step, Value};
-use sayso_core::words::{is_function_word, number_word, stem, tokens};
+use sayso_core::step::{Check, Comparison, Decimal, Kind, Part, Set, Step, Value};
+use sayso_core::words::{number_word, stem};
 
 use super::claims::is_name;
 use super::refuse;
 use crate::lexicon::{after, has, within};
 use crate::literal::literals;
+use crate::parts::{content, is_bound, is_negative, is_notice, number, relates, with_sources};
 use crate::token::{Shape, Token, tokenize};
 use crate::validate::coverage::{self, covers};
 
@@ -59,7 +60,7 @@ pub(super) fn check(
         words,
         own: own.collect(),
         tokens,
-        steps: with_sources(&checks, earlier, steps),
+        steps: with_sources(checks.iter().copied().cloned().collect(), earlier.iter().chain(steps)),
         checks,
     };
     let is_own = |datum: &Span| covers(words, *datum) && !is_elsewhere(*datum);
@@ -86,57 +87,8 @@ pub(super) fn check(
     claim.has_substance()
 }
 
-fn with_sources(checks: &[&CitedStep], earlier: &[CitedStep], steps: &[CitedStep]) -> Vec<CitedStep> {
-    let mut all: Vec<CitedStep> = checks.iter().copied().cloned().collect();
-    for cited in earlier.iter().chain(steps).rev() {
-        let Step::Let { name, .. } = &cited.step else { continue };
-        let uses = |part: Part| matches!(part, Part::Value(Value::Noted(used)) | Part::Set(Set::Kind(_, Some(Name::Noted(used)))) if used == name);
-        if all.iter().any(|user| user.step.parts().into_iter().any(uses)) {
-            all.push(cited.clone());
-        }
-    }
-    all
-}
-
 fn stems<'a>(steps: impl IntoIterator<Item = &'a CitedStep>) -> HashSet<String> {
     steps.into_iter().flat_map(|cited| literals(&cited.step)).flat_map(|text| content(&text)).collect()
-}
-
-fn content(text: &str) -> Vec<String> {
-    let words =
-        tokens(text).into_iter().flat_map(|word| word.split(['-', '\'', '’']).map(str::to_owned).collect::<Vec<_>>());
-    words.filter(|word| !is_function_word(word)).map(|word| stem(&word)).collect()
-}
-
-fn is_negative(part: &Part) -> bool {
-    matches!(
-        part,
-        Part::Check(
-            Check::Absent(_)
-                | Check::Not(_)
-                | Check::Quantified(Quantifier::No, ..)
-                | Check::Compare(_, Comparison::Unequal, _)
-        )
-    )
-}
-
-fn is_notice(part: &Part) -> bool {
-    matches!(part, Part::Set(Set::Kind(Kind::Message | Kind::Error | Kind::Dialog | Kind::BrowserDialog, _)))
-}
-
-/// Whether the value comes from the page, now or earlier.
-fn is_read(value: &Value) -> bool {
-    Part::Value(value).all().iter().any(|part| matches!(part, Part::Set(_) | Part::Value(Value::Noted(_))))
-}
-
-/// Whether the check sets one thing on the page against another.
-fn relates(part: &Part) -> bool {
-    match part {
-        Part::Check(Check::Compare(left, _, right)) => is_read(left) && is_read(right),
-        Part::Check(Check::Shows(_, value, _)) => is_read(value),
-        Part::Check(Check::Sorted(..)) => true,
-        _ => false,
-    }
 }
 
 impl Claim<'_> {
@@ -195,13 +147,6 @@ impl Claim<'_> {
 
     /// "Five results" and "one more" give a number; "the two totals" and "the one before" do not.
     fn has_counts(&self) -> Result<(), Open> {
-        let number = |part: Part| match part {
-            Part::Value(Value::Number(number)) => Some(number.abs()),
-            Part::Value(Value::Text(text)) => text.parse().ok(),
-            Part::Value(Value::List(items)) => Some(items.len().into()),
-            Part::Set(Set::Nth(Ordinal::Nth(number), _)) => Some((*number).into()),
-            _ => None,
-        };
         let numbers: Vec<Decimal> = self.steps.iter().flat_map(|cited| cited.step.parts()).filter_map(number).collect();
         let said = stems(&self.steps);
         for &at in &self.own {
@@ -219,11 +164,11 @@ impl Claim<'_> {
             if is_count && !numbers.contains(&count.into()) && !said.contains(&stem(&token.lower)) {
                 return self.refuse(at, "no check uses that number", "compare exactly, with `=`");
             }
-            let is_bound = |part: Part| {
-                let bounds = [Comparison::Less, Comparison::AtMost, Comparison::Greater, Comparison::AtLeast];
-                matches!(part, Part::Check(Check::Compare(_, comparison, _)) if bounds.contains(comparison))
-            };
-            if is_count && before != "than" && self.cue("claim-bound").is_none() && self.parts().any(is_bound) {
+            if is_count
+                && before != "than"
+                && self.cue("claim-bound").is_none()
+                && self.parts().any(|part| is_bound(&part))
+            {
                 return self.refuse(at, "a check allows other numbers too", "compare exactly, with `=`");
             }
         }

@@ -11,8 +11,10 @@ use sayso_core::scenario::Span;
 use sayso_core::script::Open;
 
 pub use claims::{check_aside, data_in, is_about_arrival, makes_claim, unchecked_claim};
+pub(crate) use claims::{is_name, is_plain_aside};
 pub use draft::Draft;
 
+pub use crate::strength::is_kept;
 pub use crate::validate::coverage::{uncited, unused, uses};
 
 fn refuse<T>(words: Span, reason: impl Into<String>, help: &str) -> Result<T, Open> {

@@ -86,7 +86,9 @@ async fn a_person_reviews_what_the_model_wrote() {
             .contains("a.md.plan:6")
     );
     project.sayso(&["plan", "a.md", "--approve", "--entry", "5"]).await.exited_with(0);
-    assert_eq!(project.read("a.md.plan"), include_str!("lending.plan").replace("unreviewed", "approved"));
+    let approved = project.read("a.md.plan");
+    let record = approved.strip_prefix(&include_str!("lending.plan").replace("unreviewed", "approved")).unwrap();
+    assert!(record.contains("  # approved: expect count of rows = @loans + 1\n"), "{record}");
     project.sayso(&["plan", "a.md", "--diff"]).await.exited_with(0);
     project.sayso(&["plan", "a.md", "--reject"]).await.exited_with(0);
     project.sayso(&["check", "a.md"]).await.exited_with(0);
