@@ -12,16 +12,25 @@ use crate::table::Row;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
 pub(crate) fn scenarios(file: &Passage) -> Result<Vec<Scenario>, Fault> {
+    let (rows, index) = table(file, sheet::header)?;
+    sheet::cases(rows, index, &mut Budget::default())
+}
+
+/// The rows and the index of their header. `header` gives the score and the index of the best among the first rows.
+pub(crate) fn table(
+    file: &Passage,
+    header: impl Fn(&[Row]) -> Option<(usize, usize)>,
+) -> Result<(Vec<Row>, usize), Fault> {
     let (declared, start) = declared_separator(file.text());
     let mut best = (0, declared.unwrap_or(b','), 0);
     for separator in declared.into_iter().chain(SEPARATORS) {
         let top: Vec<Row> = rows(file, start, separator).take(sheet::PREAMBLE_ROWS).map_while(Result::ok).collect();
-        if let Some((score, index)) = sheet::header(&top).filter(|(score, _)| *score > best.0) {
+        if let Some((score, index)) = header(&top).filter(|(score, _)| *score > best.0) {
             best = (score, separator, index);
         }
     }
     let (_, separator, index) = best;
-    sheet::cases(rows(file, start, separator).collect::<Result<_, _>>()?, index, &mut Budget::default())
+    Ok((rows(file, start, separator).collect::<Result<_, _>>()?, index))
 }
 
 /// The separator that a first line of `sep=;` names for Excel, and the offset of the line after it.

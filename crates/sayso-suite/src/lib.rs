@@ -18,5 +18,5 @@ pub use location::Location;
 pub use reproduction::Reproduction;
 pub use review::{review, weaknesses};
 pub use selection::{Pattern, Selected, Selection};
-pub use spec::{Loaded, Spec, bad_file, load, parse_file, plan_path, text_of, write_atomically};
+pub use spec::{Loaded, Spec, bad_file, bad_spec, load, parse_file, plan_path, text_of, write_atomically};
 pub use tags::Tags;

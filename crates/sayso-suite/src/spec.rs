@@ -31,7 +31,7 @@ pub fn bad_file(path: &Path, line: Option<u32>, message: impl Display) -> Box<Ba
     Box::new(BadInput { file: path.display().to_string(), line, message: message.to_string(), ..BadInput::default() })
 }
 
-fn bad_spec(error: SpecError) -> Box<BadInput> {
+pub fn bad_spec(error: SpecError) -> Box<BadInput> {
     Box::new(BadInput { cell: error.cell.clone(), ..*bad_file(&error.path, error.line, error.message()) })
 }
 

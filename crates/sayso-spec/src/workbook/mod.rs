@@ -58,6 +58,11 @@ pub(crate) fn scenarios(bytes: &[u8]) -> Result<Vec<Scenario>, Fault> {
     Ok(scenarios)
 }
 
+/// The rows of each visible sheet.
+pub(crate) fn tables(bytes: &[u8]) -> Result<Vec<Vec<Row>>, Fault> {
+    Ok(cells::sheets(bytes, usize::MAX)?.into_iter().map(|sheet| sheet.rows).collect())
+}
+
 /// Whether the workbook looks like test cases. One that is broken may be.
 pub(crate) fn holds_cases(bytes: &[u8]) -> bool {
     let is_spec = |sheet: &Sheet| header(&sheet.rows).is_some() || has_steps(sheet, &HashSet::new());

@@ -128,3 +128,16 @@ fn what_would_hide_a_step_is_refused() {
     assert!(refusal(&formula).starts_with("a.xlsx:A!B3: the formula"), "{}", refusal(&formula));
     assert!(refusal(b"Action,Expected").starts_with("a.xlsx: the workbook is damaged"));
 }
+
+#[test]
+fn a_grid_is_read_from_the_sheet_that_has_its_header() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    book.add_worksheet().write(0, 0, "Cover").unwrap();
+    let sheet = book.add_worksheet();
+    sheet.write(0, 1, "Our cases").unwrap().write_row(2, 1, ["claim", "note", "label"]).unwrap();
+    sheet.write(4, 1, "Dune is out").unwrap().write(4, 3, true).unwrap();
+    let score = |cells: &[String]| cells.iter().filter(|cell| *cell == "claim").count();
+    let grid = sayso_spec::parse_grid("a.xlsx".as_ref(), &book.save_to_buffer().unwrap(), score).unwrap();
+    let rows: Vec<_> = grid.iter().map(|row| format!("{} {}", row.line, row.cells.join("|"))).collect();
+    assert_eq!(rows, ["3 claim|note|label", "5 Dune is out||TRUE"]);
+}
