@@ -6,7 +6,7 @@
 mod assignment;
 mod checker;
 mod effect;
-mod judge;
+pub mod judge;
 mod navigator;
 mod page;
 mod planner;
@@ -20,4 +20,5 @@ pub use effect::only_moves;
 pub use navigator::verdict_of_no_effect;
 pub use page::conceal;
 pub use planner::run;
+pub use talk::Failure;
 pub use workbench::{Acted, Checked, Workbench};

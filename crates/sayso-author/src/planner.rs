@@ -37,6 +37,7 @@ pub async fn run(
     let worked = worked.unwrap_or_else(|reason| Err(GiveUp(reason.into())));
     if let Err(GiveUp(reason)) = &worked {
         let help = "run it again, reword the sentence, or write its steps in the plan";
+        let help = judge::objection(&talk, &bench).map_or(help, |objection| objection.help);
         bench.trial.give_up(&bench.conceal(reason), help);
     }
     // A repair is tried on the scenario's data, so that is torn down afterwards.

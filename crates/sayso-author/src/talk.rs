@@ -1,6 +1,6 @@
 //! The one place where a model is asked. Secrets are taken out here, and a broken reply is sent back.
 
-use sayso_model::{Client, Request, Size, Turn};
+use sayso_model::{Client, Error, Request, Size, Turn};
 use serde::de::DeserializeOwned;
 
 /// How often one thing is asked for, counting the first time.
@@ -11,6 +11,21 @@ const MAX_REPLY_TOKENS: u32 = 8000;
 /// Why a model's work on a scenario ends. It is never the app's fault.
 #[derive(Debug)]
 pub(crate) struct GiveUp(pub String);
+
+/// Why there is no reply.
+#[derive(Debug)]
+pub enum Failure {
+    /// The model declined, or gave nothing of the right shape.
+    Unusable(String),
+    /// The server, the connection or the budget gave out.
+    Breakdown(String),
+}
+
+impl From<Failure> for GiveUp {
+    fn from((Failure::Unusable(reason) | Failure::Breakdown(reason)): Failure) -> Self {
+        Self(reason)
+    }
+}
 
 /// One of the jobs that a model is given.
 pub(crate) struct Job {
@@ -31,17 +46,28 @@ pub(crate) fn brief(text: &str) -> String {
 }
 
 impl Talk<'_> {
-    /// Asks until a reply has the right shape. `conceal` is applied to all of the text.
     pub async fn ask<T: DeserializeOwned>(
+        &self,
+        job: &Job,
+        size: Size,
+        text: &str,
+        picture: Option<&[u8]>,
+        conceal: impl Fn(&str) -> String,
+    ) -> Result<T, GiveUp> {
+        Ok(self.try_asking(job, size, text, picture, conceal).await?)
+    }
+
+    /// Asks until a reply has the right shape. `conceal` is applied to all of the text.
+    pub async fn try_asking<T: DeserializeOwned>(
         &self,
         job: &Job,
         mut size: Size,
         text: &str,
         picture: Option<&[u8]>,
         conceal: impl Fn(&str) -> String,
-    ) -> Result<T, GiveUp> {
-        let schema =
-            serde_json::from_str(job.schema).map_err(|error| GiveUp(format!("a schema is broken: {error}")))?;
+    ) -> Result<T, Failure> {
+        let schema = serde_json::from_str(job.schema)
+            .map_err(|error| Failure::Breakdown(format!("a schema is broken: {error}")))?;
         let mut request =
             Request { size, system: job.system.into(), turns: Vec::new(), schema, max_tokens: MAX_REPLY_TOKENS };
         let mut flaw = String::new();
@@ -59,10 +85,11 @@ impl Talk<'_> {
                 Err(error) if error.is_bad_reply() || size == Size::Small && self.client.has_small() => {
                     error.to_string()
                 }
-                Err(error) => return Err(GiveUp(error.to_string())),
+                Err(error @ (Error::Refused(_) | Error::Filtered)) => return Err(Failure::Unusable(error.to_string())),
+                Err(error) => return Err(Failure::Breakdown(error.to_string())),
             };
             size = Size::Large;
         }
-        Err(GiveUp(format!("the model gave no usable reply: {flaw}")))
+        Err(Failure::Unusable(format!("the model gave no usable reply: {flaw}")))
     }
 }

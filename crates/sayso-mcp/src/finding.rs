@@ -22,6 +22,8 @@ pub(crate) enum Fault {
     NoCheck,
     UnmetCondition,
     NoRuling,
+    /// A ruling by a judge that has not met the project's threshold.
+    VoidRuling,
     Doubt,
     Breakdown,
 }
@@ -38,6 +40,7 @@ impl Fault {
             Site::Scenario if !has_check && readings.iter().all(|reading| reading.open.is_none()) => Self::NoCheck,
             Site::Scenario => Self::Breakdown,
             Site::Step((at, index)) => match readings.get(at).and_then(|reading| reading.steps.get(index)) {
+                _ if why.question.as_ref().is_some_and(|question| question.has_void_ruling) => Self::VoidRuling,
                 _ if why.question.is_some() => Self::NoRuling,
                 Some(cited) if matches!(cited.step, Step::Require(_)) && why.truth == Some(Truth::False) => {
                     Self::UnmetCondition
@@ -55,6 +58,11 @@ impl Fault {
             Self::RefusedEntry => (Fix::Plan, "ask the user to mend this sentence's entry in the plan"),
             Self::NoCheck => (Fix::Spec, help.unwrap_or("add a sentence that says what should be seen")),
             Self::NoRuling => (Fix::Spec, "only a judge or the user can decide this; ask the user, and do not rule"),
+            Self::VoidRuling => (
+                Fix::Setup,
+                "ask the user for a ruling by a judge that has met the threshold in `sayso audit judge`; \
+                 change neither the threshold nor the measurements",
+            ),
             Self::Doubt => (Fix::Plan, help.unwrap_or("say more exactly what is meant, in the spec or the plan")),
             Self::UnmetCondition | Self::Breakdown => {
                 (Fix::Setup, help.unwrap_or("see that the app and the browser work, and run it again"))

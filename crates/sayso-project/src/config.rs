@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use url::Url;
 
+use crate::judges::JudgeTable;
 use crate::values::{Keep, Workers, address, addresses, parsed};
 
 #[derive(Debug, Default, Deserialize)]
@@ -28,6 +29,7 @@ pub struct Config {
     pub build: Option<String>,
     pub app: AppTable,
     pub run: RunTable,
+    pub judge: JudgeTable,
     pub browser: sayso_browser::Options,
     fixtures: BTreeMap<String, Fixture>,
     hooks: Hooks,
@@ -86,7 +88,8 @@ impl Config {
     }
 
     pub(crate) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let single = [&mut self.glossary, &mut self.baseline, &mut self.run.output, &mut self.run.times];
+        let single =
+            [&mut self.glossary, &mut self.baseline, &mut self.run.output, &mut self.run.times, &mut self.judge.cases];
         single.into_iter().flatten().chain(&mut self.specs).chain([&mut self.app.cwd])
     }
 }

@@ -1,4 +1,5 @@
-//! A [`Project`]: its `sayso.toml`, its variables, its [`Baseline`], and the [`App`] that it may start.
+//! A [`Project`]: its `sayso.toml`, its variables, its [`Baseline`], its [`Measurements`] of judges, and the [`App`]
+//! that it may start.
 //!
 //! This crate is internal to sayso and has no stable interface.
 
@@ -7,11 +8,13 @@ mod baseline;
 mod config;
 mod document;
 mod dotenv;
+mod judges;
 mod project;
 mod values;
 
 pub use app::{App, answers};
 pub use baseline::{Baseline, Entry, today};
 pub use config::{AppTable, Config, RunTable};
+pub use judges::{JudgeTable, Measurements, Record, Threshold};
 pub use project::{FILE_NAME, Project};
 pub use values::{Keep, Workers, web_address};

@@ -198,6 +198,7 @@ mod tests {
             ("[environments.other.browser]\nviewprot = '1x1'", "did you mean `viewport`?"),
             ("[users.ida]\npasword = 'oak-bench'", "did you mean `password`?"),
             ("[run]\nworkers = 0", "from 1 to"),
+            ("[judge]\nmin_kappa = 70", "from 0 to 1"),
             ("[run]\ntimeout = 'soon'", "such as \"30s\""),
             ("[run]\nreporters = ['junt']", "did you mean `junit`?"),
             ("[run]\ntags = '@a @b'", "`and` or `or`"),

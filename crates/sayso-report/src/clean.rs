@@ -18,6 +18,11 @@ pub(crate) fn lines(text: &str) -> String {
     text.trim_end().lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// Lines of output as one text that is safe to print, whatever is in them.
+pub fn printable(lines: &[String]) -> String {
+    for_log(&lines.iter().map(|text| line(text)).collect::<Vec<_>>().join("\n"))
+}
+
 /// The text as [`line`] gives it, and the span of the same words. A span that does not fit covers the whole text.
 pub(crate) fn line_with_span(text: &str, words: Span) -> (String, Span) {
     let cleaned = line(text);

@@ -32,7 +32,7 @@ impl Reporter for Json {
 }
 
 /// Indented JSON that is safe to print, with a final line feed.
-pub(crate) fn document(value: &impl Serialize) -> io::Result<String> {
+pub fn document(value: &impl Serialize) -> io::Result<String> {
     Ok(escape_controls(&serde_json::to_string_pretty(value)?) + "\n")
 }
 

@@ -30,12 +30,13 @@ use sayso_core::outcome::Event;
 
 pub use crate::bad_input::BadInput;
 pub use crate::causes::{CauseGroup, causes};
+pub use crate::clean::printable;
 pub use crate::compare::Comparison;
 pub use crate::export::github::annotations;
 pub use crate::export::summary::job_summary;
 pub use crate::format::Format;
 pub use crate::images::copy_recordings;
-pub use crate::json::Json;
+pub use crate::json::{Json, document as json_document};
 pub use crate::load::{find, folder_of, load};
 pub use crate::merge::merge;
 pub use crate::progress::Progress;

@@ -11,6 +11,7 @@ mod evidence;
 mod fixtures;
 mod freshness;
 mod interrupt;
+mod judges;
 mod question;
 mod recipes;
 mod recording;
@@ -26,7 +27,8 @@ mod users;
 use std::time::Instant;
 
 pub use interrupt::Interrupt;
-pub use question::Question;
+pub use judges::{Judge, Judges, Merit, Objection};
+pub use question::{LONGEST_EVIDENCE, Question, digest};
 pub use recording::Recording;
 use sayso_core::driver::Sessions;
 use sayso_core::outcome::{Event, ScenarioOutcome};

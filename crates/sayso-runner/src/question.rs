@@ -1,5 +1,5 @@
 //! Claims that only a judge can settle. The runner asks nobody: it puts the [`Question`], and applies a stored ruling
-//! on the same evidence.
+//! on the same evidence, if its judge counts.
 
 use std::fmt::Write;
 
@@ -11,11 +11,12 @@ use sayso_core::step::{Action, Check, Comparison, Gesture, Kind, Set, Step, Valu
 use sayso_oracle::{Datum, Oracle, View};
 use sha2::{Digest, Sha256};
 
+use crate::judges::{Judge, Judges};
 use crate::stage::Stage;
 use crate::stop::Stop;
 
 /// A judge that is given more than this finds support for anything.
-const LONGEST_EVIDENCE: usize = 4000;
+pub const LONGEST_EVIDENCE: usize = 4000;
 
 /// A claim and what the page offers on it, with no secret in either.
 #[derive(Clone, Debug)]
@@ -26,6 +27,21 @@ pub struct Question {
     pub picture: Option<Vec<u8>>,
     /// The same for the same claim and evidence.
     pub digest: String,
+    /// There is a ruling on it, by a judge that does not count.
+    pub has_void_ruling: bool,
+}
+
+/// A short hash that tells these parts from any others.
+pub fn digest<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
+    let mut hash = Sha256::new();
+    for part in parts {
+        hash.update((part.len() as u64).to_le_bytes());
+        hash.update(part);
+    }
+    hash.finalize().iter().take(12).fold(String::new(), |mut hex, byte| {
+        let _ = write!(hex, "{byte:02x}");
+        hex
+    })
 }
 
 /// The subject and the claim of a step that a judge may settle.
@@ -66,34 +82,43 @@ impl<D: Driver> Stage<'_, D> {
                     .with_help("name the part of the page that the claim is about"));
             }
         }
-        let mut hash = Sha256::new();
-        for part in [claim.as_bytes(), evidence.as_bytes(), picture.as_deref().unwrap_or_default()] {
-            hash.update((part.len() as u64).to_le_bytes());
-            hash.update(part);
-        }
-        let digest = hash.finalize().iter().take(12).fold(String::new(), |mut hex, byte| {
-            let _ = write!(hex, "{byte:02x}");
-            hex
-        });
-        Ok(Question { claim: claim.to_owned(), evidence, picture, digest })
+        Ok(Question::new(claim.to_owned(), evidence, picture))
     }
 }
 
 impl Question {
-    /// The quotation on which a ruling holds. With no ruling, `undecided` stands and carries the question.
-    pub(crate) fn settle(self, rulings: &[Ruling], mut undecided: Stop) -> Result<String, Stop> {
-        match rulings.iter().find(|ruling| ruling.evidence == self.digest) {
-            Some(ruling) if ruling.holds => Ok(ruling.quotation.clone()),
-            Some(ruling) => {
-                let mut stop = Stop::fail("a model judged that the page contradicts this sentence")
-                    .comparing(self.claim, ruling.quotation.clone());
-                stop.0.authority = Authority::Judged;
-                Err(stop)
-            }
-            None => {
-                undecided.0.question = Some(self);
-                Err(undecided)
+    pub fn new(claim: String, evidence: String, picture: Option<Vec<u8>>) -> Self {
+        let digest = digest([claim.as_bytes(), evidence.as_bytes(), picture.as_deref().unwrap_or_default()]);
+        Self { claim, evidence, picture, digest, has_void_ruling: false }
+    }
+
+    /// The quotation on which a ruling holds, and a remark on its judge. With no ruling that counts, `undecided`
+    /// stands and carries the question.
+    pub(crate) fn settle(
+        mut self,
+        rulings: &[Ruling],
+        judges: &Judges,
+        mut undecided: Stop,
+    ) -> Result<(String, String), Stop> {
+        for ruling in rulings {
+            let (digest, judge) = Judge::of(&ruling.evidence);
+            match judges.admit(judge.as_ref()) {
+                _ if digest != self.digest => {}
+                Ok(remark) if ruling.holds => return Ok((ruling.quotation.clone(), remark)),
+                Ok(_) => {
+                    let mut stop = Stop::fail("a model judged that the page contradicts this sentence")
+                        .comparing(self.claim, ruling.quotation.clone());
+                    stop.0.authority = Authority::Judged;
+                    return Err(stop);
+                }
+                Err(objection) => {
+                    self.has_void_ruling = true;
+                    undecided.0.message = format!("the plan's ruling does not count: {}", objection.message);
+                    undecided = undecided.with_help(objection.help);
+                }
             }
         }
+        undecided.0.question = Some(self);
+        Err(undecided)
     }
 }

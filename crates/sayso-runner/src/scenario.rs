@@ -12,6 +12,7 @@ use sayso_oracle::{Truth, View};
 
 use crate::checks::asks_what_appeared;
 use crate::freshness::{Freshness, uses_page};
+use crate::judges::Judges;
 use crate::question::{Question, claim_of};
 use crate::stage::Stage;
 use crate::stop::Stop;
@@ -161,7 +162,7 @@ impl Run {
             };
             // The page is not read again, as the ruling is about what it showed.
             if let Some((_, question, undecided)) = self.asked.take().take_if(is_waiting) {
-                self.settle(*place, question, undecided, &before)?;
+                self.settle(*place, question, undecided, &stage.settings.judges, &before)?;
                 continue;
             }
             match step(*place) {
@@ -378,15 +379,24 @@ impl Run {
             Ok(question) => question,
             Err(trouble) => return Err(halt(if is_for_judge { trouble } else { stop })),
         };
-        self.settle(place, question, stop, &stage.view)
+        self.settle(place, question, stop, &stage.settings.judges, &stage.view)
     }
 
-    fn settle(&mut self, place: Place, question: Question, undecided: Stop, view: &Rc<View>) -> Result<(), Halt> {
+    fn settle(
+        &mut self,
+        place: Place,
+        question: Question,
+        undecided: Stop,
+        judges: &Judges,
+        view: &Rc<View>,
+    ) -> Result<(), Halt> {
         self.asked = Some((self.done.len(), question.clone(), undecided.clone()));
         let rulings = &self.script.readings[place.0].rulings;
-        let quotation = question.settle(rulings, undecided).map_err(|stop| (Site::Step(place), stop))?;
+        let (quotation, remark) =
+            question.settle(rulings, judges, undecided).map_err(|stop| (Site::Step(place), stop))?;
         let outcome = self.outcome(place);
         (outcome.status, outcome.judged, outcome.observed) = (Status::Pass, true, Some(quotation));
+        outcome.remarks.push(remark);
         self.pass(place, view);
         Ok(())
     }

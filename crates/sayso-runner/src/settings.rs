@@ -8,7 +8,7 @@ use sayso_core::secret::Secret;
 use sayso_setup::Setup;
 use url::Url;
 
-use crate::{Interrupt, Recording};
+use crate::{Interrupt, Judges, Recording};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -38,6 +38,7 @@ pub struct Settings {
     pub seed: u64,
     /// Secrets that no spec types, which are hidden like those that one does.
     pub secrets: Vec<Secret>,
+    pub judges: Judges,
 }
 
 impl Settings {
@@ -56,6 +57,7 @@ impl Settings {
             patience: Duration::from_secs(20),
             seed: jiff::Timestamp::now().as_millisecond().unsigned_abs() % 1_000_000_000,
             secrets: Vec::new(),
+            judges: Judges::default(),
         }
     }
 

@@ -9,6 +9,7 @@ use sayso_core::script::Script;
 use sayso_core::secret::Secret;
 use sayso_oracle::{Oracle, View};
 
+use crate::judges::Judges;
 use crate::scenario::{Halt, Place, Run, Site};
 use crate::settings::Settings;
 use crate::stage::Stage;
@@ -110,6 +111,10 @@ impl<'a, D: Driver> Trial<'a, D> {
 
     pub fn script(&self) -> &Script {
         &self.run.script
+    }
+
+    pub fn judges(&self) -> &Judges {
+        &self.stage.settings.judges
     }
 
     pub fn step_outcome(&self, (sentence, step): Place) -> Option<&StepOutcome> {

@@ -6,6 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::audit::AuditArgs;
 use crate::baseline::BaselineArgs;
 use crate::init::InitArgs;
 use crate::mcp::McpArgs;
@@ -32,6 +33,8 @@ pub enum Command {
     Check(CheckArgs),
     /// Write or update the plan beside a spec, and review what a model wrote in it
     Plan(PlanArgs),
+    /// Find out how far verdicts can be trusted
+    Audit(Box<AuditArgs>),
     /// Show, open, convert, merge or compare saved runs
     Report(ReportArgs),
     /// Accept failures of the last run, or mark cases as manual, until a date
@@ -100,6 +103,7 @@ impl Command {
         match self {
             Self::Run(args) => args.output,
             Self::Check(args) => args.output,
+            Self::Audit(args) => args.output(),
             Self::Report(args) => args.output,
             Self::Demo(args) => Output { json: args.json, verbose: false },
             _ => Output::default(),

@@ -1,5 +1,6 @@
 //! The `sayso` command. It parses arguments, calls the libraries and chooses an exit code.
 
+mod audit;
 mod baseline;
 mod check;
 mod cli;
@@ -47,6 +48,7 @@ async fn execute(command: Command, output: Output) -> ExitCode {
     let done = match command {
         Command::Init(args) => init::command(args).await,
         Command::Run(args) => run::command(&args).await,
+        Command::Audit(args) => audit::command(&args).await,
         Command::Baseline(args) => baseline::command(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -56,6 +56,17 @@ pub fn say(line: &str) -> ExitCode {
     ExitCode::Success
 }
 
+/// Prints a result as JSON, or else its lines.
+pub fn show(json: bool, result: &impl serde::Serialize, lines: &[String]) -> ExitCode {
+    let text = if json { sayso_report::json_document(result) } else { Ok(sayso_report::printable(lines) + "\n") };
+    match text.and_then(|text| io::stdout().write_all(text.as_bytes())) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            complain(&format!("cannot write the report: {error}"), ExitCode::Inconclusive)
+        }
+        _ => ExitCode::Success,
+    }
+}
+
 pub fn complain(message: &str, code: ExitCode) -> ExitCode {
     let _ = writeln!(io::stderr(), "error: {message}");
     code

@@ -69,7 +69,7 @@ pub fn command(args: &ReportArgs) -> Result<ExitCode, Box<BadInput>> {
     Ok(error.map_or(code, |error| complain(&format!("cannot write the report: {error}"), unwritten)))
 }
 
-fn load(paths: &[PathBuf]) -> Result<Vec<Source>, BadInput> {
+pub fn load(paths: &[PathBuf]) -> Result<Vec<Source>, BadInput> {
     let paths = paths.iter().flat_map(|path| sayso_report::find(path));
     paths.map(|path| sayso_report::load(&path).map(|run| (path, run))).collect()
 }

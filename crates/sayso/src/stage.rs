@@ -6,11 +6,12 @@ use clap::Args;
 use sayso_browser::{Browser, Device, Endpoint, Options, Viewport};
 use sayso_core::secret::{Secret, of_environment};
 use sayso_project::{Project, web_address};
-use sayso_runner::Settings;
+use sayso_runner::{Judges, Settings};
 use sayso_setup::Setup;
 use sayso_suite::Reproduction;
 use url::Url;
 
+use crate::audit::judge::judges;
 use crate::model::variable;
 use crate::suite::{Loaded, ProjectArgs, STATE, refusal};
 
@@ -44,6 +45,7 @@ pub struct Stage {
     pub url: Option<Url>,
     pub allowed_origins: Vec<Url>,
     pub options: Options,
+    judges: Judges,
 }
 
 impl StageArgs {
@@ -69,7 +71,7 @@ impl StageArgs {
         options.viewport = self.viewport.or(options.viewport.filter(|_| self.device.is_none()));
         options.device = self.device.clone().or(options.device);
         let allowed_origins = [&config.allowed_origins[..], &self.allowed_origins].concat();
-        Ok(Stage { url: self.url.clone().or(config.url.clone()), allowed_origins, options })
+        Ok(Stage { url: self.url.clone().or(config.url.clone()), allowed_origins, options, judges: judges(project)? })
     }
 
     /// The flags that give the same project and the same looks again.
@@ -112,6 +114,7 @@ impl Stage {
             screenshots: Some(project.root.join(STATE).join("screenshots")),
             now: self.now(),
             secrets: [self.secrets(project), setup.secrets()].concat(),
+            judges: self.judges.clone(),
             setup: Arc::new(setup),
             timeout: run.timeout.map(|time| time.0),
             grace: run.expect_timeout.map_or(defaults.grace, |time| time.0),

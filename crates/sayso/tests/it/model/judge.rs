@@ -2,8 +2,8 @@
 
 use super::*;
 
-const TOLD: &str = "# Told\n\n1. Lend one\n2. It is confirmed that the loan was saved\n";
-const PLAN: &str = r#"sayso plan 1
+pub const TOLD: &str = "# Told\n\n1. Lend one\n2. It is confirmed that the loan was saved\n";
+pub const PLAN: &str = r#"sayso plan 1
 scenario: Told
 > Lend one
   sign in as "ida" with "Oak-Bench-77"
@@ -11,7 +11,7 @@ scenario: Told
 > It is confirmed that the loan was saved
   expect message says "the loan was saved"
 "#;
-const PARAPHRASE: &str = "message=Your loan is on the books";
+pub const PARAPHRASE: &str = "message=Your loan is on the books";
 
 /// Each answer with its quotation, in turn.
 type Answers = &'static [(&'static str, &'static str)];

@@ -2,6 +2,7 @@
 
 mod faults;
 mod judge;
+mod measure;
 mod planning;
 mod secrets;
 

@@ -15,6 +15,7 @@ async fn init_writes_a_project_that_runs_and_replaces_nothing() {
     let said = project.sayso(&["init", "--url", &desk.url]).await.exited_with(0).stdout;
     assert!(said.contains("browser: Chrome ") && project.read("specs/example.md").contains("\"Loans\""), "{said}");
     project.sayso(&["run"]).await.exited_with(0);
+    assert!(project.read("sayso.toml").contains("\njudge.min_kappa = 0.7"));
 
     // Every line that the file offers is a valid one.
     let offered = project.read("sayso.toml").replace("\n# ", "\n").replace("Where every", "# ");
