@@ -25,14 +25,16 @@ mod perceive;
 mod recipe;
 mod relation;
 mod showing;
+mod sight;
 mod target;
 mod value;
 
 pub use check::{Finding, Truth};
 pub use command::Offer;
 pub use datum::Datum;
-pub use oracle::{Memory, Oracle, Trouble};
+pub use oracle::{Memory, Oracle, Trouble, excerpt};
 pub use outline::{Lens, outline, outline_through, without_figures};
 pub use perceive::{Pane, View, join_sweep};
 pub use recipe::SignInForm;
+pub use sight::Sight;
 pub use target::{Target, Widget};

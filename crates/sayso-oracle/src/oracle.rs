@@ -137,7 +137,7 @@ impl<'a> Oracle<'a> {
 }
 
 /// `text` on one line and of a readable length, in quotes.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 160;
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(LONGEST) {

@@ -103,7 +103,7 @@ impl Oracle<'_> {
         Ok(Datum::Text(self.view.content(thing)))
     }
 
-    fn name_of(&self, thing: Thing) -> String {
+    pub(crate) fn name_of(&self, thing: Thing) -> String {
         let view = self.view;
         match view.record_around(thing) {
             _ if thing == view.page() => view.snapshot().title.clone(),

@@ -51,7 +51,21 @@ pub(crate) fn asks_what_appeared(step: &Step) -> bool {
     step.parts().iter().any(|part| matches!(part, Part::Check(Check::Appears(_))))
 }
 
+/// Whether the step is read together with its like, off one view.
+pub(crate) fn is_immediate(step: &Step) -> bool {
+    matches!(step, Step::Expect { within: None, .. } | Step::Require(_) | Step::Let { .. } | Step::Mark(_))
+}
+
 impl<D: Driver> Stage<'_, D> {
+    /// How long the page is given to come right for a step that reads it.
+    pub fn time_for(&self, step: &Step) -> Duration {
+        match step {
+            Step::Expect { within: Some(time), .. } | Step::Wait { within: Some(time), .. } => *time,
+            Step::Wait { .. } => self.settings.patience,
+            _ => self.settings.grace,
+        }
+    }
+
     /// Reads the steps until they all hold or the time is up. On a stop, the last reading is the one at fault.
     pub async fn read(&mut self, steps: &[&Step], time: Duration) -> (Vec<Reading>, Option<Stop>) {
         let mut readings = Vec::new();

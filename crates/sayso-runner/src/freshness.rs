@@ -16,7 +16,7 @@ use crate::stop::Stop;
 const HELP: &str =
     "reload the page first, or wait for it to change; give a fixture that changes nothing `read_only = true`";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) enum Freshness {
     /// The session's first page is to be opened when a step needs it.
     #[default]

@@ -10,7 +10,7 @@ use sayso_core::script::{CitedStep, Reading, Script};
 use sayso_core::step::Step;
 use sayso_oracle::{Truth, View};
 
-use crate::checks::asks_what_appeared;
+use crate::checks::{asks_what_appeared, is_immediate};
 use crate::freshness::{Freshness, uses_page};
 use crate::judges::Judges;
 use crate::question::{Question, claim_of};
@@ -58,11 +58,16 @@ fn places(readings: &[Reading]) -> impl Iterator<Item = (Place, &Step)> {
     all.filter(|(_, step)| !matches!(step, Step::Note(_)))
 }
 
+#[derive(Default)]
 pub(crate) struct Run {
     pub script: Rc<Script>,
     pub sentences: Vec<SentenceOutcome>,
     /// Steps may be added, so any of them may come to ask what appeared.
     pub is_attended: bool,
+    /// The run pauses before each action, and before each group of checks.
+    pub is_stepping: bool,
+    /// The steps before which it has paused.
+    pub paused_before: Vec<Place>,
     /// Each step that has been carried out, other than marks, with the page as it was before.
     done: Vec<(Place, Rc<View>)>,
     /// The steps before this place have been carried out.
@@ -77,8 +82,7 @@ pub(crate) struct Run {
 impl Run {
     pub fn new(script: Script) -> Self {
         let sentences = script.readings.iter().map(not_run).collect();
-        let (script, done) = (Rc::new(script), Vec::new());
-        Self { script, sentences, is_attended: false, done, next: (0, 0), asked: None, announced: 0, last_action: None }
+        Self { script: Rc::new(script), sentences, ..Self::default() }
     }
 
     /// Takes another reading of the scenario, which starts with the steps that have been carried out. The grammar may
@@ -150,6 +154,11 @@ impl Run {
             if !is_setup || uses_page(step(*place)) {
                 self.arrive(stage, rest).await?;
             }
+            let together = &rest[..rest.iter().take_while(|place| is_immediate(step(**place))).count().max(1)];
+            if self.is_stepping && std::mem::take(&mut self.paused_before).is_empty() {
+                self.paused_before = together.to_vec();
+                return Err((Site::Step(*place), Stop::unsure("the scenario was not run to its end")));
+            }
             let is_there = stage.has_just_opened(step(*place)) && !self.is_watched(later);
             if uses_page(step(*place)) {
                 stage.touch();
@@ -182,22 +191,10 @@ impl Run {
                     self.consult(stage, *place, stop, &before).await?;
                 }
                 first => {
-                    let is_immediate = |place: &&Place| {
-                        matches!(
-                            step(**place),
-                            Step::Expect { within: None, .. } | Step::Require(_) | Step::Let { .. } | Step::Mark(_)
-                        )
-                    };
-                    let together = &rest[..rest.iter().take_while(is_immediate).count().max(1)];
                     if together.iter().any(|place| uses_page(step(*place))) {
                         stage.touch();
                     }
-                    let time = match first {
-                        Step::Expect { within: Some(time), .. } | Step::Wait { within: Some(time), .. } => *time,
-                        Step::Wait { .. } => stage.settings.patience,
-                        _ => stage.settings.grace,
-                    };
-                    if let Err((place, stop)) = self.read(stage, together, time).await {
+                    if let Err((place, stop)) = self.read(stage, together, stage.time_for(first)).await {
                         if stop.0.truth == Some(Truth::Unknown)
                             && step(place).is_check()
                             && readings[place.0].open.is_none()

@@ -61,7 +61,7 @@ pub(crate) struct Stage<'a, D> {
     selectors: Vec<String>,
     spins_anyway: bool,
     /// The time that was skipped after the latest action.
-    owed: Duration,
+    pub owed: Duration,
 }
 
 /// What there is to tell about the step in hand.

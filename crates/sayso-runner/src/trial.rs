@@ -1,5 +1,7 @@
 //! One scenario in one session. A [`Trial`] stops where the scenario cannot go on, and can then be given more steps.
 
+mod stepping;
+
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -72,7 +74,8 @@ impl<'a, D: Driver> Trial<'a, D> {
         self.hold(self.run.is_attended && self.halt.is_some()).await;
     }
 
-    async fn hold(&mut self, held: bool) {
+    /// Stops or restarts the page's long timers. Going on restarts them.
+    pub async fn hold(&mut self, held: bool) {
         if std::mem::replace(&mut self.is_held, held) != held {
             // A browser that has broken down says so again at the next step.
             let _ = self.stage.driver.hold(held).await;
