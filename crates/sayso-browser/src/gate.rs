@@ -1,15 +1,17 @@
-//! Stops requests on their way out: to add headers and credentials for the allowed origins, or to answer them with an
-//! empty page. Each hop of a redirect is stopped by itself, so what is added to one never reaches the next.
+//! Stops requests on their way out: to add headers and credentials for the allowed origins, to answer them with an
+//! empty page, or to show them to a trap. Each hop of a redirect is stopped by itself, so what is added to one never reaches the next.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use sayso_core::driver::Breakdown;
 use serde_json::{Value, json};
 use url::Url;
 
 use crate::cdp::{Connection, Event, text};
 use crate::options::{BasicAuth, Headers, Options};
+use crate::trap::{KINDS, Passage, Snare};
 
 const MAX_CHALLENGES: usize = 10_000;
 
@@ -22,6 +24,8 @@ pub(crate) struct Gate {
     challenged: HashSet<String>,
     /// The protocol sessions from which no request gets out.
     sealed: HashSet<String>,
+    /// By protocol session.
+    snares: HashMap<String, Snare>,
 }
 
 impl Gate {
@@ -39,14 +43,38 @@ impl Gate {
         Url::parse(url).is_ok_and(|url| self.origins.contains(&url.origin().ascii_serialization()))
     }
 
+    /// Whether the address is the app's, which may keep its data at another port.
+    fn is_own(&self, url: &str) -> bool {
+        let host = |url: &str| Url::parse(url).ok()?.host_str().map(String::from);
+        self.origins.iter().any(|origin| host(origin) == host(url))
+    }
+
+    /// The requests to which there is anything to add.
+    fn patterns(&self) -> Vec<Value> {
+        let adds = self.basic_auth.is_some() || self.headers.iter().next().is_some();
+        self.origins.iter().filter(|_| adds).map(|origin| json!({ "urlPattern": format!("{origin}/*") })).collect()
+    }
+
+    fn stopping(&self, patterns: &[Value]) -> Value {
+        json!({ "patterns": patterns, "handleAuthRequests": self.basic_auth.is_some() })
+    }
+
     /// Starts to stop a session's requests, if there is anything to add to them.
     pub fn watch(&self, connection: &Connection, session: &str) {
-        if !self.origins.is_empty() && (self.basic_auth.is_some() || self.headers.iter().next().is_some()) {
-            let patterns: Value =
-                self.origins.iter().map(|origin| json!({ "urlPattern": format!("{origin}/*") })).collect();
-            let params = json!({ "patterns": patterns, "handleAuthRequests": self.basic_auth.is_some() });
-            connection.post(session, "Fetch.enable", params);
+        if let patterns @ [_, ..] = &self.patterns()[..] {
+            connection.post(session, "Fetch.enable", self.stopping(patterns));
         }
+    }
+
+    pub fn set(
+        &mut self,
+        connection: &Connection,
+        session: &str,
+        snare: Snare,
+    ) -> impl Future<Output = Result<Value, Breakdown>> + use<> {
+        self.snares.insert(session.into(), snare);
+        let patterns = [self.patterns(), KINDS.map(|kind| json!({ "resourceType": kind })).into()].concat();
+        connection.call(session, "Fetch.enable", self.stopping(&patterns))
     }
 
     /// From now on every address is an empty page to this session.
@@ -55,7 +83,9 @@ impl Gate {
         connection.post(session, "Fetch.enable", json!({}));
     }
 
-    pub fn unseal(&mut self, connection: &Connection, session: &str) {
+    /// Takes a seal or a snare off.
+    pub fn reopen(&mut self, connection: &Connection, session: &str) {
+        self.snares.remove(session);
         self.sealed.remove(session);
         connection.post(session, "Fetch.disable", json!({}));
         self.watch(connection, session);
@@ -63,7 +93,11 @@ impl Gate {
 
     pub fn apply(&mut self, connection: &Connection, event: &Event) {
         let (id, request) = (text(&event.params["requestId"]), &event.params["request"]);
-        let (method, mut params) = if event.method == "Fetch.authRequired" {
+        let snare = self.snares.get(&event.session).filter(|_| event.method == "Fetch.requestPaused");
+        let passage = snare.map_or(Passage::Free, |it| it.apply(connection, event, self.is_own(text(&request["url"]))));
+        let (method, mut params) = if matches!(passage, Passage::Taken) {
+            return;
+        } else if event.method == "Fetch.authRequired" {
             let response = self.credentials(id, &event.params["authChallenge"]);
             ("Fetch.continueWithAuth", json!({ "authChallengeResponse": response }))
         } else if self.sealed.contains(&event.session) {
@@ -76,6 +110,9 @@ impl Gate {
             ("Fetch.continueRequest", json!({}))
         };
         params["requestId"] = id.into();
+        if matches!(passage, Passage::Overheard) {
+            params["interceptResponse"] = true.into();
+        }
         connection.post(&event.session, method, params);
     }
 

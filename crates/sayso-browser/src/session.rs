@@ -15,6 +15,7 @@ use crate::browser::Link;
 use crate::cdp::{ANSWER_TIMEOUT, lock, text};
 use crate::pointer::Press;
 use crate::state::{Context, Document, Tab};
+use crate::trap::Snare;
 use crate::wire::Rows;
 
 /// Dropping it closes its tabs and forgets its cookies and storage.
@@ -32,6 +33,7 @@ pub struct Session {
     pub(crate) frames: HashMap<Handle, String>,
     /// The element that holds each framed document.
     pub(crate) holders: HashMap<u32, Handle>,
+    pub(crate) snare: Option<Snare>,
 }
 
 /// The parameters of `Runtime.evaluate` that call a function of `page/agent.js`.
@@ -54,9 +56,8 @@ impl Session {
         let created = link.connection.call("", "Target.createBrowserContext", json!({ "disposeOnDetach": true }));
         let context = text(&created.await?["browserContextId"]).to_owned();
         lock(&link.state).contexts.entry(context.clone()).or_default();
-        let (frames, holders) = (HashMap::new(), HashMap::new());
-        let session =
-            Self { link, context, latest: Snapshot::default(), reread: false, rows: HashMap::new(), frames, holders };
+        let (latest, rows, frames, holders, snare) = Default::default();
+        let session = Self { link, context, latest, reread: false, rows, frames, holders, snare };
         let saving = json!({
             "behavior": "allowAndName", "browserContextId": session.context, "downloadPath": session.link.downloads,
             "eventsEnabled": true,
@@ -260,7 +261,9 @@ impl Driver for Session {
 
     async fn send(&mut self, input: &Input) -> Result<Delivery, Breakdown> {
         self.note_input();
+        let counted = self.snare.as_ref().map(Snare::inputs);
         let delivery = match input {
+            _ if self.snare.as_ref().is_some_and(|snare| snare.withholds(input)) => Ok(Delivery::Done),
             Input::Click(target) => self.click(*target, Press::Single).await,
             Input::DoubleClick(target) => self.click(*target, Press::Double).await,
             Input::RightClick(target) => self.click(*target, Press::Right).await,
@@ -283,6 +286,9 @@ impl Driver for Session {
         };
         self.note_input();
         let delivery = delivery?;
+        if let Some((snare, inputs)) = self.snare.as_ref().zip(counted).filter(|_| delivery != Delivery::Done) {
+            snare.discount(inputs);
+        }
         // A dying browser refuses calls just as a changing page does, and that must not be put down to the app.
         self.link.about().await?;
         self.tab(|_| delivery)

@@ -77,7 +77,7 @@ impl Session {
         let session = self.tab(|tab| tab.session.clone())?;
         lock(&self.link.state).gate.seal(connection, &session);
         let written = self.write_origins(&session, &state.origins).await;
-        lock(&self.link.state).gate.unseal(connection, &session);
+        lock(&self.link.state).gate.reopen(connection, &session);
         written?;
         self.command("Runtime.getIsolateId", json!({}))?.await?;
         self.command("Page.resetNavigationHistory", json!({}))?.await?;
