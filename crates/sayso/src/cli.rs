@@ -33,7 +33,7 @@ pub enum Command {
     Check(CheckArgs),
     /// Write or update the plan beside a spec, and review what a model wrote in it
     Plan(PlanArgs),
-    /// Find out how far verdicts can be trusted
+    /// Find out whether passing scenarios can fail, by injecting faults and looking for weak plans
     Audit(Box<AuditArgs>),
     /// Show, open, convert, merge or compare saved runs
     Report(ReportArgs),

@@ -48,7 +48,7 @@ async fn execute(command: Command, output: Output) -> ExitCode {
     let done = match command {
         Command::Init(args) => init::command(args).await,
         Command::Run(args) => run::command(&args).await,
-        Command::Audit(args) => audit::command(&args).await,
+        Command::Audit(args) => audit::command(*args).await,
         Command::Baseline(args) => baseline::command(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

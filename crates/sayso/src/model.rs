@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use sayso_model::{Budget, Client, Provider, Settings, SettingsError};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Models")]
 pub struct ModelArgs {
     #[command(flatten)]
@@ -21,7 +21,7 @@ pub struct ModelArgs {
     no_frozen: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Models")]
 pub struct ClientArgs {
     /// The model that works out open sentences and judges, such as anthropic/NAME, openai/NAME or ollama/NAME

@@ -19,7 +19,20 @@ const SELECTION: &str = "Selection";
 const RUNNING: &str = "Running";
 const REPORTS: &str = "Reports";
 
-#[derive(Args)]
+#[derive(Args, Default)]
+pub struct SelectionArgs {
+    /// Only scenarios whose file, feature, id, name or tags match this regular expression
+    #[arg(long, short, value_name = "PATTERN", help_heading = SELECTION)]
+    pub grep: Option<Pattern>,
+    /// Only scenarios that do not match this one
+    #[arg(long, value_name = "PATTERN", help_heading = SELECTION)]
+    pub grep_invert: Option<Pattern>,
+    /// Only scenarios whose tags fit, such as "@smoke and not @slow"
+    #[arg(long, short, env = "SAYSO_TAGS", value_name = "EXPRESSION", help_heading = SELECTION)]
+    pub tags: Vec<Tags>,
+}
+
+#[derive(Args, Default)]
 pub struct RunArgs {
     /// Specs, folders of them, or FILE:LINE for one scenario [default: the project's `specs`]
     #[arg(value_name = "PATH")]
@@ -30,15 +43,8 @@ pub struct RunArgs {
     pub stage: StageArgs,
     #[command(flatten)]
     pub output: Output,
-    /// Only scenarios whose file, feature, id, name or tags match this regular expression
-    #[arg(long, short, value_name = "PATTERN", help_heading = SELECTION)]
-    pub grep: Option<Pattern>,
-    /// Only scenarios that do not match this one
-    #[arg(long, value_name = "PATTERN", help_heading = SELECTION)]
-    pub grep_invert: Option<Pattern>,
-    /// Only scenarios whose tags fit, such as "@smoke and not @slow"
-    #[arg(long, short, env = "SAYSO_TAGS", value_name = "EXPRESSION", help_heading = SELECTION)]
-    pub tags: Vec<Tags>,
+    #[command(flatten)]
+    pub selection: SelectionArgs,
     /// Only scenarios that did not pass in the last run
     #[arg(long, help_heading = SELECTION)]
     pub last_failed: bool,
@@ -101,13 +107,24 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
+    /// For another command that runs scenarios. It calls no model.
+    pub fn of(
+        paths: Vec<PathBuf>,
+        project: ProjectArgs,
+        stage: StageArgs,
+        selection: SelectionArgs,
+        seed: Option<u64>,
+    ) -> Self {
+        Self { paths, project, stage, selection, seed, ..Self::default() }
+    }
+
     pub fn over(&self, table: RunTable) -> RunTable {
         RunTable {
             workers: self.workers.or(table.workers),
             retries: self.retries.or(table.retries),
             max_failures: self.max_failures.or(table.max_failures),
             fail_on_flaky: self.fail_on_flaky.then_some(true).or(table.fail_on_flaky),
-            tags: table.tags.filter(|_| self.tags.is_empty()),
+            tags: table.tags.filter(|_| self.selection.tags.is_empty()),
             timeout: self.timeout.or(table.timeout),
             expect_timeout: self.expect_timeout.or(table.expect_timeout),
             settle_timeout: self.settle_timeout.or(table.settle_timeout),

@@ -30,11 +30,16 @@ pub fn clear(project: &Project) {
 
 pub fn save(run: &Run, project: &Project, is_remembered: bool) -> io::Result<()> {
     let path = record(project);
-    if is_remembered && sayso_disk::put(&path, &serde_json::to_vec(run)?).is_ok() {
-        let _ = fs::write(path.with_file_name(".gitignore"), "*\n");
-    } else if is_remembered && path.exists() {
+    if is_remembered && sayso_disk::put(&path, &serde_json::to_vec(run)?).is_err() && path.exists() {
         warn(&format!("cannot write {}, so `--last-failed` would read an earlier run", path.display()));
     }
+    let saved = save_reports(run, project);
+    // This fails where nothing has been kept.
+    let _ = fs::write(path.with_file_name(".gitignore"), "*\n");
+    saved
+}
+
+fn save_reports(run: &Run, project: &Project) -> io::Result<()> {
     let Some(folder) = &project.config.run.output else { return Ok(()) };
     for path in sayso_report::save(run, &project.config.run.reporters, folder)? {
         let _ = writeln!(io::stderr(), "wrote {}", path.display());

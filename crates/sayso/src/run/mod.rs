@@ -7,7 +7,7 @@ mod round;
 mod watch;
 mod worker;
 
-pub use args::RunArgs;
+pub use args::{RunArgs, SelectionArgs};
 pub use keep::last_run;
 pub use round::Round;
 

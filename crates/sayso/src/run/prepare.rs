@@ -8,16 +8,16 @@ use sayso_core::outcome::Verdict;
 use sayso_core::run::About;
 use sayso_core::secret::deduplicate;
 use sayso_core::words::nearest;
-use sayso_project::{Baseline, FILE_NAME, Keep, Project};
+use sayso_project::{Baseline, FILE_NAME, Keep, Project, RunTable};
 use sayso_report::Format;
 use sayso_runner::Recording;
 use sayso_schedule::Job;
 use sayso_suite::{Case, Location, Selection, Spec};
 
-use super::RunArgs;
 use super::keep::last_run;
 use super::round::Round;
 use super::worker::Crew;
+use super::{RunArgs, SelectionArgs};
 use crate::output::warn;
 use crate::report::FOLDER;
 use crate::suite::{self, Loaded, bad_file, refusal};
@@ -27,55 +27,66 @@ pub fn locations(args: &RunArgs) -> Vec<Location> {
 }
 
 pub fn round(args: &RunArgs) -> Loaded<Round> {
-    let locations = locations(args);
-    let paths: Vec<PathBuf> = locations.iter().map(|location| location.path.clone()).collect();
-    let mut project = args.project.load(paths.first().map(PathBuf::as_path))?;
-    project.require(|key| key.starts_with("run.") || key.starts_with("app.") || key == "baseline")?;
-    let run = &mut project.config.run;
-    *run = args.over(std::mem::take(run));
-    if !run.reporters.is_empty() || run.recording.is_some_and(|keep| keep != Keep::None) {
-        run.output.get_or_insert_with(|| project.root.join(FOLDER));
-    }
-    let stage = args.stage.resolve(&project)?;
-    let no_url = || refusal(format!("the app's address is not known\ngive `--url`, or set `url` in {FILE_NAME}"));
-    let mut settings = stage.settings(stage.url.clone().ok_or_else(no_url)?, &project);
+    let (mut round, specs) = Round::arranged(args, |table, _| table)?;
     let client = args.model.client().map_err(|error| bad_file("--model".as_ref(), None, error))?;
+    round.crew = round.crew.with_model(client, specs, &mut round.jobs);
+    Ok(Round { is_remembered: true, ..round })
+}
 
-    let specs = suite::specs(&project, &paths)?;
-    let cases = sayso_suite::cases(&specs, &project.root, &settings.secrets);
-    // One case's page may show another's password.
-    let passwords = cases.iter().flat_map(|case| &case.script.secrets);
-    settings.secrets.extend(passwords.filter(|secret| sayso_compile::looks_like_password(secret.expose())).cloned());
-    settings.secrets.extend(cases.iter().flat_map(|case| settings.setup.secrets_of(&case.script)));
-    deduplicate(&mut settings.secrets);
-    settings.seed = args.seed.unwrap_or(settings.seed);
-    settings.recording = recording(&project);
+impl Round {
+    /// A round with no model, and its specs. `arrange` has the last word on the `[run]` table, given the project's folder.
+    pub fn arranged(args: &RunArgs, arrange: impl FnOnce(RunTable, &Path) -> RunTable) -> Loaded<(Self, Vec<Spec>)> {
+        let locations = locations(args);
+        let paths: Vec<PathBuf> = locations.iter().map(|location| location.path.clone()).collect();
+        let mut project = args.project.load(paths.first().map(PathBuf::as_path))?;
+        project.require(|key| key.starts_with("run.") || key.starts_with("app.") || key == "baseline")?;
+        let run = &mut project.config.run;
+        *run = arrange(args.over(std::mem::take(run)), &project.root);
+        if !run.reporters.is_empty() || run.recording.is_some_and(|keep| keep != Keep::None) {
+            run.output.get_or_insert_with(|| project.root.join(FOLDER));
+        }
+        let stage = args.stage.resolve(&project)?;
+        let no_url = || refusal(format!("the app's address is not known\ngive `--url`, or set `url` in {FILE_NAME}"));
+        let mut settings = stage.settings(stage.url.clone().ok_or_else(no_url)?, &project);
 
-    let baseline = if args.no_baseline { Baseline::default() } else { baseline(args, &project, &specs, &cases)? };
-    let selected = selection(args, &project, locations)?.apply(&specs, cases)?;
-    let about = About {
-        environment: args.project.environment.clone().filter(|name| !name.is_empty()),
-        build: args.build.clone().or(project.config.build.clone()).filter(|name| !name.is_empty()),
-        commit: project.config.run.output.as_ref().and_then(|_| commit(&project.root)),
-        selected: selected.cases.len(),
-        selection: selected.digest(),
-        shard: args.shard,
-        filters: selected.filters,
-        unselected: selected.unselected,
-        ..About::default()
-    };
-    let job = |case: Case| {
-        let locks = settings.setup.locks(&case.script);
-        Job::new(case, locks)
-    };
-    let mut jobs: Vec<Job> = selected.cases.into_iter().map(job).collect();
-    if let Some(shard) = args.shard {
-        jobs = sayso_schedule::shard(jobs, shard, &times(project.config.run.times.as_deref())?);
+        let specs = suite::specs(&project, &paths)?;
+        let cases = sayso_suite::cases(&specs, &project.root, &settings.secrets);
+        // One case's page may show another's password.
+        let passwords = cases.iter().flat_map(|case| &case.script.secrets);
+        settings
+            .secrets
+            .extend(passwords.filter(|secret| sayso_compile::looks_like_password(secret.expose())).cloned());
+        settings.secrets.extend(cases.iter().flat_map(|case| settings.setup.secrets_of(&case.script)));
+        deduplicate(&mut settings.secrets);
+        settings.seed = args.seed.unwrap_or(settings.seed);
+        settings.recording = recording(&project);
+
+        let baseline = if args.no_baseline { Baseline::default() } else { baseline(args, &project, &specs, &cases)? };
+        let selected = selection(args, &project, locations)?.apply(&specs, cases)?;
+        let about = About {
+            environment: args.project.environment.clone().filter(|name| !name.is_empty()),
+            build: args.build.clone().or(project.config.build.clone()).filter(|name| !name.is_empty()),
+            commit: project.config.run.output.as_ref().and_then(|_| commit(&project.root)),
+            selected: selected.cases.len(),
+            selection: selected.digest(),
+            shard: args.shard,
+            filters: selected.filters,
+            unselected: selected.unselected,
+            ..About::default()
+        };
+        let job = |case: Case| {
+            let locks = settings.setup.locks(&case.script);
+            Job::new(case, locks)
+        };
+        let mut jobs: Vec<Job> = selected.cases.into_iter().map(job).collect();
+        if let Some(shard) = args.shard {
+            jobs = sayso_schedule::shard(jobs, shard, &times(project.config.run.times.as_deref())?);
+        }
+        let flags = args.stage.all_flags(&args.project);
+        let flags = flags.flag("expect-timeout", args.expect_timeout).flag("settle-timeout", args.settle_timeout);
+        let crew = Crew { baseline, flags: Some(flags), ..Crew::new(settings, stage) };
+        Ok((Round { project, about, jobs, crew, is_remembered: false }, specs))
     }
-    let flags = args.stage.all_flags(&args.project);
-    let flags = flags.flag("expect-timeout", args.expect_timeout).flag("settle-timeout", args.settle_timeout);
-    let crew = Crew { baseline, flags: Some(flags), ..Crew::new(settings, stage) }.with_model(client, specs, &mut jobs);
-    Ok(Round { project, about, jobs, crew, is_remembered: true })
 }
 
 fn recording(project: &Project) -> Option<Recording> {
@@ -91,8 +102,9 @@ fn selection(args: &RunArgs, project: &Project, locations: Vec<Location>) -> Loa
     });
     // A scenario that is named by its line is wanted, whatever the project usually leaves out.
     let usual = project.config.run.tags.iter().filter(|_| locations.iter().all(|location| location.lines.is_empty()));
-    let tags = args.tags.iter().chain(usual).cloned().collect();
-    Ok(Selection { locations, grep: args.grep.clone(), grep_invert: args.grep_invert.clone(), tags, last_failed })
+    let SelectionArgs { grep, grep_invert, tags } = &args.selection;
+    let tags = tags.iter().chain(usual).cloned().collect();
+    Ok(Selection { locations, grep: grep.clone(), grep_invert: grep_invert.clone(), tags, last_failed })
 }
 
 /// Warns of entries that name no scenario, as far as these specs tell.

@@ -11,10 +11,11 @@ use sayso_project::{App, Project};
 use sayso_report::Reporter;
 use sayso_runner::{Interrupt, Settings, milliseconds_since};
 use sayso_schedule::{Job, Policy};
-use sayso_suite::Spec;
+use sayso_suite::{Case, Spec};
 
 use super::keep;
 use super::worker::{Crew, Worker, now_ms};
+use crate::audit::Auditor;
 use crate::exit_code::ExitCode;
 use crate::model::is_ci;
 use crate::output::{Output, complain, warn};
@@ -66,11 +67,34 @@ impl Round {
         Self { project, about: About { selected: jobs.len(), ..About::default() }, jobs, crew, is_remembered: false }
     }
 
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.jobs.iter().map(|job| &job.case)
+    }
+
+    pub fn workers(&self) -> usize {
+        policy(&self.project, &self.crew.settings).workers
+    }
+
+    pub fn audited_by(self, auditor: Auditor) -> Self {
+        Self { crew: Crew { auditor: Some(auditor), ..self.crew }, ..self }
+    }
+
     /// Starts the app, unless `app` is one that an earlier round started.
     pub async fn play(self, app: &mut Option<App>, signals: &mut Signals, output: Output) -> ExitCode {
+        self.play_to(app, signals, output.reporters(), |run| run.gate.into()).await
+    }
+
+    /// The same, with other reporters and another `gate`.
+    pub async fn play_to(
+        self,
+        app: &mut Option<App>,
+        signals: &mut Signals,
+        reporters: Vec<Box<dyn Reporter>>,
+        gate: impl FnOnce(&Run) -> ExitCode,
+    ) -> ExitCode {
         let Self { project, about, jobs, crew, is_remembered } = self;
         let (crew, started_ms, started, total) = (Arc::new(crew), now_ms(), Instant::now(), jobs.len());
-        let mut audience = Audience { reporters: output.reporters(), outcomes: Vec::new(), unwritten: None };
+        let mut audience = Audience { reporters, outcomes: Vec::new(), unwritten: None };
         keep::clear(&project);
         audience.hear(&Event::RunStarted { scenarios: total });
 
@@ -100,7 +124,7 @@ impl Round {
         };
         let run =
             Run::new(about, std::mem::take(&mut audience.outcomes), milliseconds_since(started), crew.model_use());
-        let (code, finished) = (signal.unwrap_or(run.gate.into()), Event::RunFinished(Box::new(run)));
+        let (code, finished) = (signal.unwrap_or_else(|| gate(&run)), Event::RunFinished(Box::new(run)));
         audience.hear(&finished);
         if let Event::RunFinished(run) = &finished {
             audience.unwritten = keep::save(run, &project, is_remembered).err().or(audience.unwritten);
@@ -163,7 +187,8 @@ async fn work(
     };
     let (manual, jobs): (Vec<Job>, Vec<Job>) = jobs.into_iter().partition(|job| crew.baseline.is_manual(&job.case.key));
     skip(&manual, "this is a manual case");
-    if jobs.is_empty() {
+    if jobs.is_empty() || crew.auditor.as_ref().is_some_and(|auditor| !auditor.uses_browser()) {
+        skip(&jobs, "no browser was used");
         return Vec::new();
     }
     if app.is_none() {

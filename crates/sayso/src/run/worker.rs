@@ -11,6 +11,7 @@ use sayso_runner::Settings;
 use sayso_schedule::Job;
 use sayso_suite::{Reproduction, Spec};
 
+use crate::audit::Auditor;
 use crate::output::warn;
 use crate::stage::Stage;
 
@@ -21,6 +22,7 @@ pub struct Crew {
     /// Without them, no command would find the specs again.
     pub flags: Option<Reproduction>,
     pub planner: Option<Planner>,
+    pub auditor: Option<Auditor>,
     /// The first browser that has started says what it is.
     pub browser: OnceLock<String>,
 }
@@ -42,7 +44,8 @@ pub fn now_ms() -> u64 {
 
 impl Crew {
     pub fn new(settings: Settings, stage: Stage) -> Self {
-        Self { settings, stage, baseline: Baseline::default(), flags: None, planner: None, browser: OnceLock::new() }
+        let (baseline, flags, planner, auditor, browser) = Default::default();
+        Self { settings, stage, baseline, flags, planner, auditor, browser }
     }
 
     /// The jobs of one spec then take turns, since each may write its plan.
@@ -78,6 +81,9 @@ impl Crew {
         (outcome.index, outcome.key, outcome.name) = (job.case.index, job.case.key.clone(), self.hidden(&outcome.name));
         outcome.command = self.flags.as_ref().map(|flags| flags.command(&outcome, seed, |word| self.hidden(word)));
         outcome.waiver = self.baseline.waiver(&outcome, today());
+        if let Some(auditor) = &self.auditor {
+            auditor.complete(&mut outcome, |text| self.hidden(text));
+        }
         outcome
     }
 }
@@ -90,7 +96,11 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(crew: Arc<Crew>, worker: usize, has_many_jobs: bool) -> Self {
-        let browser = if has_many_jobs { crew.stage.browser().expecting_many() } else { crew.stage.browser() };
+        let browser = if has_many_jobs || crew.auditor.is_some() {
+            crew.stage.browser().expecting_many()
+        } else {
+            crew.stage.browser()
+        };
         Self { settings: Settings { worker, ..crew.settings.clone() }, browser, crew }
     }
 }
@@ -101,9 +111,11 @@ impl sayso_schedule::Worker for Worker {
         self.settings.seed = self.crew.settings.seed.wrapping_add(retry.into());
         self.settings.now = self.crew.stage.now();
         let (Self { crew, settings, browser }, case, started_ms) = (self, &job.case, Some(now_ms()));
-        let outcome = match &crew.planner {
-            None => sayso_runner::run_one(browser, case.script.clone(), settings, emit).await,
-            Some(Planner { client, specs, written }) => {
+        let outcome = match (&crew.planner, crew.auditor.as_ref().map(Auditor::take_turn)) {
+            (_, Some(Some(limits))) => sayso_audit::audit(browser, &case.script, settings, limits, emit).await,
+            (_, Some(None)) => return crew.unstarted(job, "the time ran out"),
+            (None, None) => sayso_runner::run_one(browser, case.script.clone(), settings, emit).await,
+            (Some(Planner { client, specs, written }), None) => {
                 let draft = lock(specs)[case.spec].draft(case.scenario);
                 let (outcome, plan) = sayso_author::run(browser, draft, settings, client, emit).await;
                 match plan.map(|plan| lock(specs)[case.spec].save(plan).map(|path| path.display().to_string())) {
