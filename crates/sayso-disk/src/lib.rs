@@ -3,7 +3,7 @@
 //! This crate is internal to sayso and has no stable interface.
 
 use std::fs::Permissions;
-use std::io::{Result, Write};
+use std::io::{BufWriter, Result, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -23,6 +23,13 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Writes a file that another run could make again, such as a picture, without waiting for the disk.
 pub fn put(path: &Path, bytes: &[u8]) -> Result<()> {
     persist(beside(path, bytes, 0o666)?, path)
+}
+
+/// Like [`put`], for content that need not be held in memory.
+pub fn put_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut file = BufWriter::new(beside(path, &[], 0o666)?);
+    write(&mut file)?;
+    persist(file.into_inner()?, path)
 }
 
 /// Like [`put`], for a file that only its owner may read.

@@ -27,7 +27,13 @@ pub fn cases(specs: &[Spec], root: &Path, secrets: &[Secret]) -> Vec<Case> {
     let places =
         specs.iter().enumerate().flat_map(|(at, spec)| (0..spec.scenarios.len()).map(move |index| (at, index)));
     let places: Vec<(usize, usize)> = places.collect();
-    let scripts = parallel::map(&places, |(spec, scenario)| specs[*spec].script(*scenario));
+    let scripts = parallel::map(&places, |(spec, scenario)| {
+        // They are all kept for the whole run, and most lists have room for more steps than they hold.
+        let mut script = specs[*spec].script(*scenario);
+        script.readings.iter_mut().for_each(|reading| reading.steps.shrink_to_fit());
+        script.readings.shrink_to_fit();
+        script
+    });
     let files: Vec<String> = specs.iter().map(|spec| name_in(root, &spec.path)).collect();
     let mut counts = HashMap::new();
     let case = |(index, ((spec, scenario), mut script)): (usize, ((usize, usize), Script))| {

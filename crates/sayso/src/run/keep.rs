@@ -30,7 +30,8 @@ pub fn clear(project: &Project) {
 
 pub fn save(run: &Run, project: &Project, is_remembered: bool) -> io::Result<()> {
     let path = record(project);
-    if is_remembered && sayso_disk::put(&path, &serde_json::to_vec(run)?).is_err() && path.exists() {
+    let write = |file: &mut dyn Write| Ok(serde_json::to_writer(file, run)?);
+    if is_remembered && sayso_disk::put_with(&path, write).is_err() && path.exists() {
         warn(&format!("cannot write {}, so `--last-failed` would read an earlier run", path.display()));
     }
     let saved = save_reports(run, project);
