@@ -7,7 +7,7 @@ use sayso_core::secret::Secret;
 use sayso_core::step::{Kind, Set, Step};
 use sayso_oracle::{Memory, Oracle, Sight, Truth, View};
 
-use crate::aim::{Page, tells_time};
+use crate::aim::{Page, Piece, tells_time};
 
 /// Nobody wants to quote more.
 const LONGEST: usize = 100;
@@ -78,7 +78,7 @@ fn candidates(sides: &Sides) -> Vec<String> {
         all.extend(quoted(&field.name).zip(held).map(|(name, held)| format!("The {name} field shows {held}")));
     }
     let [pieces, faulty_pieces] = [&sound, &faulty].map(|page| page.pieces(page.whole()));
-    let count = |pieces: &[_], text: &str| pieces.iter().filter(|it: &&crate::aim::Piece| it.text == text).count();
+    let count = |pieces: &[_], text: &str| pieces.iter().filter(|it: &&Piece| it.text == text).count();
     let lost =
         (0..pieces.len()).filter(|at| count(&faulty_pieces, pieces[*at].text) < count(&pieces, pieces[*at].text));
     for (at, text) in lost.filter_map(|at| Some((at, quoted(pieces[at].text)?))).take(MOST_TEXTS) {

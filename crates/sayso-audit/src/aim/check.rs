@@ -3,7 +3,7 @@
 use sayso_browser::{Alteration, NewElement};
 use sayso_core::audit::FaultKind;
 use sayso_core::step::{Check, Comparison, Filter, Kind, Name, Part, Quantifier, Relation, Set, State, Step, Value};
-use sayso_oracle::{Datum, Sight, excerpt};
+use sayso_oracle::{Datum, Sight, Truth, excerpt};
 
 use super::page::{Page, Piece};
 use super::text::has_digit;
@@ -127,7 +127,7 @@ fn flipped(page: &Page, set: &Set, state: State) -> Option<Fault> {
         State::Selected | State::Focused | State::Required | State::Invalid => return None,
     };
     let is_so = if state == State::Disabled { State::Enabled } else { state };
-    let holds = page.oracle.check(&Check::Is(set.clone(), is_so)).truth == sayso_oracle::Truth::True;
+    let holds = page.oracle.check(&Check::Is(set.clone(), is_so)).truth == Truth::True;
     let description = format!("{name} is {}{verb}", if holds { "not " } else { "" });
     Fault::altering(FaultKind::WrongState, vec![Alteration::Flip(element, property)], description)
 }

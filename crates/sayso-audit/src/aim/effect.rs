@@ -7,13 +7,13 @@ use sayso_browser::Alteration;
 use sayso_core::audit::FaultKind;
 use sayso_core::step::{Action, Step, Value};
 use sayso_core::words::{find_phrase, tokens};
-use sayso_oracle::{Memory, Oracle, Sight, excerpt, without_figures};
+use sayso_oracle::{Memory, Oracle, Sight, View, excerpt, without_figures};
 use sayso_runner::Place;
 
 use super::page::{Page, Piece};
 use super::text::{has_digit, tells_time};
 use crate::fault::Fault;
-use crate::walk::Walk;
+use crate::walk::{Walk, step_at};
 
 /// How many figures, and how many entered values, are made wrong after one action.
 const MOST: usize = 2;
@@ -26,8 +26,7 @@ pub(super) fn faults(page: &Page, walk: &Walk, action: Place) -> Vec<Fault> {
     let memory = Memory::default();
     let seen = |view| Page { view, oracle: Oracle::new(view, &memory), secrets: page.secrets };
     // The page as it last was, with nothing lying over it that is not there now.
-    let is_alike =
-        |view: &&sayso_oracle::View| view.is_same_page(page.view) && view.has_dialog() == page.view.has_dialog();
+    let is_alike = |view: &&View| view.is_same_page(page.view) && view.has_dialog() == page.view.has_dialog();
     let before = earlier.iter().rev().map(|moment| &*moment.view).find(is_alike).map(seen);
 
     let old_notices = seen(&previous.view).notices();
@@ -64,7 +63,7 @@ fn of_list(page: &Page, old: &[Sight], rows: &[Sight]) -> Vec<Fault> {
 /// What the scenario has entered up to an action, latest first.
 fn entered(page: &Page, walk: &Walk, action: Place) -> Vec<String> {
     let places = walk.moments.iter().flat_map(|moment| &moment.last).filter(|place| **place <= action);
-    let text = |place: &Place| match crate::walk::step_at(walk.script, *place) {
+    let text = |place: &Place| match step_at(walk.script, *place) {
         Step::Act(
             Action::Fill { value, .. }
             | Action::Type { value, .. }
@@ -102,9 +101,10 @@ fn stale(page: &Page, before: &Page, pieces: &[Piece]) -> Vec<Fault> {
     let stale = |piece: &Piece| {
         let old = *old.get(&slots[piece.index])?;
         let is_figure = has_digit(old) && without_figures(old) == without_figures(piece.text) && !tells_time(old);
-        let description = format!("{} stays {}", excerpt(piece.text), excerpt(old));
+        (is_figure && old != piece.text).then_some(())?;
+        let description = format!("{} stays {}", page.tell(piece), excerpt(old));
         let rewording = vec![Alteration::Reword(piece.handle, old.into())];
-        Fault::altering(FaultKind::StaleValue, rewording, description).filter(|_| is_figure && old != piece.text)
+        Fault::altering(FaultKind::StaleValue, rewording, description)
     };
     pieces.iter().filter_map(stale).take(MOST).collect()
 }

@@ -14,6 +14,9 @@ use sayso_oracle::{Oracle, Sight, View, excerpt};
 use super::text::{telling_words, with_wrong};
 use crate::fault::Fault;
 
+/// So many nodes before a figure, words may be its label.
+const NEAR: usize = 8;
+
 #[derive(Clone)]
 pub(crate) struct Page<'a> {
     pub view: &'a View,
@@ -54,6 +57,16 @@ impl<'a> Page<'a> {
             })
         };
         within.filter_map(piece).collect()
+    }
+
+    /// The piece in quotes. A bare figure is told with the words before it.
+    pub fn tell(&self, piece: &Piece) -> String {
+        let has_words = |piece: &Piece| piece.text.contains(char::is_alphabetic);
+        let near = self.pieces(piece.index.saturating_sub(NEAR)..piece.index);
+        match near.into_iter().rfind(has_words).filter(|_| !has_words(piece)) {
+            Some(label) => format!("{} after {}", excerpt(piece.text), excerpt(label.text)),
+            None => excerpt(piece.text),
+        }
     }
 
     pub fn is_secret(&self, text: &str) -> bool {
@@ -144,7 +157,7 @@ impl<'a> Page<'a> {
         telling_words(right).iter().find_map(|word| {
             let changed: Vec<_> = pieces.iter().filter_map(|it| Some((it, with_wrong(it.text, word)?))).collect();
             let (first, wrong) = changed.first()?;
-            let description = format!("{} reads {}", excerpt(first.text), excerpt(wrong));
+            let description = format!("{} reads {}", self.tell(first), excerpt(wrong));
             let alterations = changed.into_iter().map(|(piece, wrong)| Alteration::Reword(piece.handle, wrong));
             Fault::altering(FaultKind::WrongValue, alterations.collect(), description)
         })

@@ -68,7 +68,7 @@ impl Report<'_> {
             version: VERSION,
             totals: &totals,
             min_score: self.min_score,
-            min_score_met: self.min_score.map(|least| totals.reaches(least)),
+            min_score_met: self.min_score.map(|least| totals.gate(least) == Verdict::Pass),
             elapsed_ms: self.run.duration_ms,
             about: &self.run.about,
             scenarios: self.run.scenarios.iter().map(|scenario| self.scenario(scenario)).collect(),

@@ -138,16 +138,21 @@ impl Printer<'_> {
             ),
             None => "none, as no fault was injected".to_owned(),
         };
+        if injected > 0 {
+            add(DIM, "seed", &run.about.seed.to_string());
+        }
         add(Style::new(), "score", &score);
         lines.extend(self.report.min_score.map(|least| self.gate(&totals, least)));
         lines
     }
 
     fn gate(&self, totals: &Totals, least: f64) -> String {
-        let (outcome, reason) = match totals.faults.score {
-            _ if totals.reaches(least) => (Verdict::Pass, "met"),
-            Some(_) => (Verdict::Fail, "missed"),
-            None => (Verdict::Inconclusive, "not met, for lack of a score"),
+        let outcome = totals.gate(least);
+        let reason = match (outcome, totals.faults.score) {
+            (Verdict::Pass, _) => "met",
+            (Verdict::Fail, _) => "missed",
+            (_, Some(_)) => "not met, since the audit is incomplete",
+            (_, None) => "not met, for lack of a score",
         };
         format!("minimum score: {}%, {}", (least * 1e4).round() / 100.0, self.paint(verdict(outcome).1, reason))
     }

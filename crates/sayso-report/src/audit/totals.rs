@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use sayso_core::audit::{Fate, FaultKind, Injection};
+use sayso_core::outcome::{ScenarioOutcome, Verdict};
 use sayso_core::run::Run;
 use serde::Serialize;
 
@@ -45,11 +46,15 @@ pub struct Totals {
     pub skipped: usize,
     pub weaknesses: usize,
     pub kinds: BTreeMap<FaultKind, Counts>,
+    /// A scenario that passes, or may pass, was skipped.
+    #[serde(skip)]
+    has_gaps: bool,
 }
 
 impl Totals {
     pub fn of(run: &Run) -> Self {
         let audits = || run.scenarios.iter().filter_map(|scenario| scenario.audit.as_ref());
+        let may_pass = |one: &&ScenarioOutcome| one.verdict == Verdict::Pass || one.not_run && !one.is_waived();
         let mut kinds = BTreeMap::<_, Counts>::new();
         for fault in audits().flat_map(faults) {
             let counts = kinds.entry(fault.kind).or_default();
@@ -62,12 +67,20 @@ impl Totals {
             skipped: run.scenarios.iter().filter_map(skipped).count(),
             weaknesses: audits().map(|audit| audit.weaknesses.len()).sum(),
             kinds,
+            has_gaps: run.scenarios.iter().filter(may_pass).any(|scenario| skipped(scenario).is_some()),
         }
     }
 
-    /// Whether the score is at least this, from 0 to 1. An audit without a score reaches no minimum.
-    pub fn reaches(&self, min_score: f64) -> bool {
+    /// Whether the score is at least this, from 0 to 1. The faults that are left untried are those that were not caught
+    /// at once, so a part of an audit is no sample of the whole.
+    pub fn gate(&self, min_score: f64) -> Verdict {
         // A minimum that was given in percent has been divided, and may be off in its last bit.
-        self.faults.score.is_some_and(|score| score >= min_score - f64::EPSILON)
+        let reaches = |faults: usize| self.faults.caught as f64 / faults as f64 >= min_score - f64::EPSILON;
+        match self.faults.injected {
+            0 => Verdict::Inconclusive,
+            injected if !reaches(injected) => Verdict::Fail,
+            injected if !reaches(injected.saturating_add(self.untried)) || self.has_gaps => Verdict::Inconclusive,
+            _ => Verdict::Pass,
+        }
     }
 }

@@ -49,13 +49,14 @@ fn only_a_failure_is_a_catch_and_a_skipped_scenario_counts_for_nothing() {
     let document = document(&audited(), Some(0.5));
     let totals = ["version", "injected", "caught", "undecided", "survived", "skipped", "untried", "weaknesses"];
     assert_eq!(totals.map(|name| document[name].as_u64().unwrap()), [1, 6, 3, 1, 2, 2, 2, 1]);
-    assert_eq!((&document["score"], &document["min_score_met"]), (&json!(0.5), &json!(true)));
+    assert_eq!((&document["score"], &document["min_score_met"]), (&json!(0.5), &json!(false)));
     assert_eq!(document["kinds"]["row_dropped"]["caught"], 2);
     assert_eq!(document["kinds"]["extra_element"], Value::Null);
     let sentences = &document["scenarios"][0]["sentences"];
     assert_eq!(sentences[1]["faults"][1]["screenshot"], "results/images/0a.jpg");
     assert_eq!(sentences[2]["weaknesses"][0]["kind"], "loose_check");
-    assert!(!Totals::of(&audited()).reaches(0.501));
+    let gates = [0.5, 0.501].map(|least| Totals::of(&audited()).gate(least));
+    assert_eq!(gates, [Verdict::Inconclusive, Verdict::Fail], "some faults are untried");
 }
 
 #[test]

@@ -1,19 +1,19 @@
 //! `sayso audit PATH…`: a run in which each scenario that passes is tried against faults, and each plan is looked over.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sayso_core::outcome::{Event, Verdict};
+use sayso_core::outcome::Event;
 use sayso_core::run::Run;
 use sayso_core::time::Time;
-use sayso_project::{Keep, RunTable};
+use sayso_project::{Keep, RunTable, Workers};
 use sayso_report::audit::{Report, Totals};
 use sayso_report::{Format, Progress, Reporter};
 
 use super::auditor::Auditor;
 use crate::exit_code::ExitCode;
-use crate::output::{Output, has_colour, warn};
+use crate::output::{Output, has_colour};
 use crate::run::{Round, RunArgs, SelectionArgs};
 use crate::signals::Signals;
 use crate::stage::StageArgs;
@@ -54,7 +54,7 @@ pub struct ScenariosArgs {
     seed: Option<u64>,
     /// How many scenarios are audited at once: a number, or a share of the cores [default: as for `run`]
     #[arg(long, short = 'j', env = "SAYSO_WORKERS", value_name = "N", help_heading = AUDIT)]
-    workers: Option<sayso_project::Workers>,
+    workers: Option<Workers>,
     /// Also write these reports, such as html
     #[arg(long = "reporter", value_name = "NAMES", value_delimiter = ',', help_heading = AUDIT)]
     formats: Vec<Format>,
@@ -77,7 +77,7 @@ pub async fn command(args: ScenariosArgs) -> Loaded<ExitCode> {
     }
     let mut folder = PathBuf::new();
     // What the project says of a run's reports and limits is not meant for an audit.
-    let arrange = |table: RunTable, root: &std::path::Path| {
+    let arrange = |table: RunTable, root: &Path| {
         folder = args.folder.unwrap_or_else(|| root.join(STATE).join("audit"));
         RunTable {
             workers: args.workers.or(table.workers),
@@ -123,24 +123,12 @@ struct Gate {
 }
 
 impl Gate {
-    /// The faults that are left for last are those that were not caught at once, so a part proves no minimum.
     fn code(&self, run: &Run) -> ExitCode {
-        let totals = Totals::of(run);
-        let is_left_out = |one: &sayso_core::outcome::ScenarioOutcome| {
-            let could_pass = one.verdict == Verdict::Pass || one.not_run && !one.is_waived();
-            could_pass && one.audit.as_ref().is_none_or(|audit| audit.skipped.is_some())
-        };
-        let least = totals.faults.caught as f64 / (totals.faults.injected + totals.untried) as f64;
-        match self.min_score {
-            _ if self.fail_on_weak && totals.weaknesses > 0 => ExitCode::Fail,
+        match Totals::of(run) {
+            totals if self.fail_on_weak && totals.weaknesses > 0 => ExitCode::Fail,
             _ if self.no_browser => ExitCode::Success,
-            _ if totals.faults.injected == 0 || !run.about.problems.is_empty() => ExitCode::Inconclusive,
-            Some(min_score) if !totals.reaches(min_score) => ExitCode::Fail,
-            Some(min_score) if least < min_score - f64::EPSILON || run.scenarios.iter().any(is_left_out) => {
-                warn("the audit is incomplete, so it does not show that the minimum is reached");
-                ExitCode::Inconclusive
-            }
-            _ => ExitCode::Success,
+            totals if totals.faults.injected == 0 || !run.about.problems.is_empty() => ExitCode::Inconclusive,
+            totals => self.min_score.map_or(ExitCode::Success, |min_score| totals.gate(min_score).into()),
         }
     }
 }
@@ -148,7 +136,7 @@ impl Gate {
 #[cfg(test)]
 mod tests {
     use sayso_core::audit::{Audit, Fate, FaultKind, Injection};
-    use sayso_core::outcome::ScenarioOutcome;
+    use sayso_core::outcome::{ScenarioOutcome, Verdict};
     use sayso_core::run::About;
 
     use super::*;

@@ -1,6 +1,7 @@
 //! Tests of the whole of sayso in a real browser: the step language on small pages, the command line, and the demo.
 
 mod agent;
+mod audit;
 mod behaviour;
 mod cases;
 mod check;
