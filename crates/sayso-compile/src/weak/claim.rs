@@ -1,20 +1,19 @@
-//! A [`Claim`] is what one sentence says of the app, with the facts that answer for each of its segments.
+//! A [`Claim`] is what one sentence says of the app, and the facts that its steps demand.
 
 use std::ops::Range;
 
 use sayso_core::audit::WeaknessKind;
 use sayso_core::scenario::{Role, Span};
 use sayso_core::script::{Author, Reading, Script};
-use sayso_core::step::{Check, Kind, Part, Step, Value};
-use sayso_core::words::{is_function_word, number_word};
+use sayso_core::step::{Kind, Step};
+use sayso_core::words::is_function_word;
 
-use super::fact::{Fact, Known, Phrase, phrase};
-use super::segments::{Segment, claiming};
+use super::fact::{Fact, Phrase, phrase};
+use super::known::Known;
+use super::segments::{Segment, claiming, words};
 use super::{Finding, WORDS};
-use crate::lexicon::{after, inflect, inflected};
-use crate::parts::number;
-use crate::proposal::is_name;
-use crate::token::{Shape, Token, span_of, tokenize};
+use crate::lexicon::inflected;
+use crate::token::{Inflection, Shape, Token, span_of};
 
 pub const ROWS: &[Kind] = &[Kind::Row, Kind::List, Kind::Cell];
 pub const FIELDS: &[Kind] = &[Kind::Field, Kind::Form, Kind::Checkbox, Kind::Radio];
@@ -52,6 +51,10 @@ const NOUNS: [(&str, &[Kind]); 27] = [
     ("head tooltip", &[Kind::Tooltip]),
 ];
 
+/// The same for words that are no nouns, such as "listed".
+const IMPLIED: [(&str, &[Kind]); 4] =
+    [("in-list", ROWS), ("in-heading", &[Kind::Heading]), ("at-field", FIELDS), ("by-browser", &[Kind::BrowserDialog])];
+
 pub struct Claim<'a> {
     pub reading: &'a Reading,
     /// The steps of the sentence before.
@@ -78,13 +81,7 @@ impl<'a> Claim<'a> {
         if reading.open.is_some() || is_set_up && !reading.steps.iter().any(|cited| cited.step.is_check()) {
             return None;
         }
-        let mut tokens = tokenize(&reading.sentence.text);
-        for at in 0..tokens.len() {
-            tokens[at].named = is_name(&tokens, at);
-            if tokens[at].shape == Shape::Word {
-                inflect(&mut tokens[at]);
-            }
-        }
+        let tokens = words(&reading.sentence.text);
         let stems =
             tokens.iter().map(|token| if token.shape == Shape::Sign { Vec::new() } else { phrase(&token.text) });
         let earlier = script.readings[at.saturating_sub(1)..at].iter().flat_map(|reading| &reading.steps);
@@ -117,13 +114,20 @@ impl<'a> Claim<'a> {
         (!self.tokens[at].named && !words.clone().all(|at| self.is_used(at))).then_some(words)
     }
 
-    pub fn find_cue(&self, class: &str, mut among: impl Iterator<Item = usize>) -> Option<Range<usize>> {
-        among.find_map(|at| self.cue(class, at))
+    pub fn has_cue(&self, class: &str, among: &Range<usize>) -> bool {
+        among.clone().any(|at| self.cue(class, at).is_some())
     }
 
-    /// Whether a phrase of the class stands anywhere in the sentence.
-    pub fn says(&self, class: &str) -> bool {
-        self.find_cue(class, 0..self.tokens.len()).is_some()
+    /// Whether the token comes just after this word.
+    pub fn follows(&self, at: usize, word: &str) -> bool {
+        at > 0 && self.tokens[at - 1].is(word)
+    }
+
+    /// Whether the token is a number or a sum of money, and not a code with digits in it.
+    pub fn is_amount(&self, at: usize) -> bool {
+        let text = &self.tokens[at].text;
+        text.contains(char::is_numeric) && !text.contains(|letter: char| letter.is_alphabetic() || letter == '#')
+            || self.tokens[at].is_in("cardinal")
     }
 
     /// Whether the token is part of a phrase of the class.
@@ -142,13 +146,10 @@ impl<'a> Claim<'a> {
     /// The kinds of thing that the noun at the token names, and the noun's words.
     pub fn noun(&self, at: usize) -> Option<(&'static [Kind], Range<usize>)> {
         let rest = &self.tokens[at..];
-        let implied = [("in-list", ROWS), ("in-heading", &[Kind::Heading][..]), ("at-field", FIELDS)];
-        let implied =
-            implied.into_iter().find(|(class, _)| WORDS.has(class, &rest[0].lower) && rest[0].shape == Shape::Word);
-        match implied {
-            Some((_, kinds)) => Some((kinds, at..at + 1)),
-            None => inflected(&NOUNS, rest).map(|(kinds, after)| (kinds, at..self.tokens.len() - after.len())),
-        }
+        let implied = IMPLIED.iter().find_map(|(class, kinds)| Some((*kinds, at..at + WORDS.length(class, rest)?)));
+        let named = inflected(&NOUNS, rest)
+            .filter(|_| matches!(rest[0].inflection, Inflection::Plain | Inflection::S) || rest[0].is("heading"));
+        implied.or(named.map(|(kinds, after)| (kinds, at..self.tokens.len() - after.len())))
     }
 
     /// The stretches of tokens at which the phrase stands word for word.
@@ -157,84 +158,6 @@ impl<'a> Claim<'a> {
             self.stems.iter().enumerate().flat_map(|(at, stems)| stems.iter().map(move |stem| (at, stem))).collect();
         let runs = words.windows(wanted.len().max(1)).filter(|run| run.iter().map(|(_, stem)| *stem).eq(wanted));
         runs.map(|run| run[0].0..run[run.len() - 1].0 + 1).collect()
-    }
-
-    /// Whether the segment has the phrase or, if the sentence has it nowhere word for word, one of its words.
-    fn has_phrase(&self, segment: &Segment, wanted: &Phrase) -> bool {
-        match &self.places(wanted)[..] {
-            [] => {
-                let halves = |words: &Phrase| {
-                    words
-                        .iter()
-                        .flat_map(|word| word.split('-').map(str::to_owned).collect::<Vec<_>>())
-                        .collect::<Vec<_>>()
-                };
-                let wanted = halves(wanted);
-                segment
-                    .tokens
-                    .clone()
-                    .any(|at| self.is_content(at) && halves(&self.stems[at]).iter().any(|stem| wanted.contains(stem)))
-            }
-            places => places.iter().any(|place| place.start < segment.tokens.end && segment.tokens.start < place.end),
-        }
-    }
-
-    pub fn denies(&self, segment: &Segment) -> bool {
-        self.find_cue("denial", segment.tokens.clone()).is_some()
-    }
-
-    /// Whether the fact is of the segment's polarity, and shares a word, a number, a kind or a comparison with it.
-    pub fn answers(&self, fact: &Fact, segment: &Segment) -> bool {
-        let own = || segment.tokens.clone();
-        let is_of_polarity = match self.denies(segment) {
-            true => fact.can_deny(),
-            // What is left out after "no A and" or "neither" is denied too.
-            false => !fact.only_denies() || !segment.has_verb || self.find_cue("change", own()).is_some(),
-        };
-        let has_number = |at: usize| {
-            let count = number_word(&self.tokens[at].lower).or(self.tokens[at].lower.parse().ok());
-            count.is_some_and(|count| fact.parts().into_iter().any(|part| number(part) == Some(count.into())))
-        };
-        let has_kind = |at: usize| {
-            let rest = &self.tokens[at..];
-            let is_page = |part: &Part| {
-                matches!(part, Part::Value(Value::AddressOf(_) | Value::NameOf(_)) | Part::Check(Check::Visible(_)))
-            };
-            self.noun(at).is_some_and(|(kinds, _)| fact.has_kind(kinds))
-                || after("claim-notice", rest).is_some() && fact.has_kind(NOTICES)
-                || after("head page", rest).is_some()
-                    && (fact.has_kind(&[Kind::Heading])
-                        || fact.has_kind(&[Kind::Page]) && fact.parts().iter().any(is_page))
-        };
-        let compares =
-            ["same", "difference", "arithmetic", "order"].iter().any(|class| self.find_cue(class, own()).is_some());
-        let is_about_label = own().any(|at| self.tokens[at].is_form_of("property"));
-        is_of_polarity
-            && (fact.phrases.iter().any(|words| self.has_phrase(segment, words))
-                || own().any(|at| has_number(at) || has_kind(at))
-                || compares && !is_about_label && fact.relates())
-    }
-
-    /// The tokens of the clause that a fact is about: where its expected text stands, or else the only one it answers.
-    pub fn home(&self, fact: &Fact) -> Option<Range<usize>> {
-        let clauses = |fits: &dyn Fn(&Segment) -> bool| {
-            let mut clauses: Vec<usize> = self.segments.iter().filter(|one| fits(one)).map(|one| one.clause).collect();
-            clauses.dedup();
-            clauses
-        };
-        let expected = fact.expected();
-        let is_unanswered = |segment: &Segment| !self.facts.iter().any(|fact| self.answers(fact, segment));
-        let candidates = [
-            clauses(&|segment| {
-                self.answers(fact, segment) && expected.iter().any(|words| self.has_phrase(segment, words))
-            }),
-            clauses(&|segment| self.answers(fact, segment)),
-            clauses(&is_unanswered),
-        ];
-        let [clause] = candidates.into_iter().find(|clauses| !clauses.is_empty())?[..] else { return None };
-        let mut own = self.segments.iter().filter(|segment| segment.clause == clause);
-        let first = own.next()?;
-        Some(first.tokens.start..own.last().unwrap_or(first).tokens.end)
     }
 
     pub fn uncovered(&self, words: Range<usize>, message: String, help: &str) -> Finding {

@@ -1,4 +1,4 @@
-//! A [`Fact`] is one thing that a sentence's checks demand. [`Known`] is what the whole scenario tells of the app.
+//! A [`Fact`] is one thing that a sentence's checks demand.
 
 use sayso_core::script::{CitedStep, Script};
 use sayso_core::step::{Check, Comparison, Kind, Name, Operator, Part, Set, Step, Value};
@@ -107,16 +107,20 @@ impl Fact {
         is_list && self.parts().iter().any(changes)
     }
 
-    /// The texts that it expects, as opposed to the labels and places under which it looks for them.
     pub fn expected(&self) -> Vec<Phrase> {
-        let text = |part: Part| match part {
-            Part::Value(Value::Text(text)) => Some(phrase(text)),
-            Part::Value(Value::Number(number)) => Some(phrase(&number.to_string())),
-            Part::Check(Check::Visible(set) | Check::Appears(set)) => Some(phrase(name(set.head()?.1?)?)),
-            _ => None,
-        };
-        self.parts().into_iter().filter_map(text).filter(|words| !words.is_empty()).collect()
+        expected(&self.check)
     }
+}
+
+/// The texts that a check expects, as opposed to the labels and places under which it looks for them.
+pub fn expected(check: &Check) -> Vec<Phrase> {
+    let text = |part: Part| match part {
+        Part::Value(Value::Text(text)) => Some(phrase(text)),
+        Part::Value(Value::Number(number)) => Some(phrase(&number.to_string())),
+        Part::Check(Check::Visible(set) | Check::Appears(set)) => Some(phrase(name(set.head()?.1?)?)),
+        _ => None,
+    };
+    Part::Check(check).all().into_iter().filter_map(text).filter(|words| !words.is_empty()).collect()
 }
 
 pub fn is_of(part: &Part, kinds: &[Kind]) -> bool {
@@ -125,34 +129,4 @@ pub fn is_of(part: &Part, kinds: &[Kind]) -> bool {
 
 fn name(name: &Name) -> Option<&str> {
     if let Name::Exact(text) | Name::Like(text) = name { Some(text) } else { None }
-}
-
-/// What the scenario's steps show to be on the app's pages. It tells data from prose where no capital or quote does.
-#[derive(Default)]
-pub struct Known {
-    /// What is typed, chosen or expected, and the names of records.
-    pub values: Vec<Phrase>,
-    /// The labels under which a value is read.
-    pub labels: Vec<Phrase>,
-    pub sections: Vec<Phrase>,
-}
-
-impl Known {
-    pub fn of(script: &Script) -> Self {
-        let mut known = Self::default();
-        for part in script.steps().flat_map(Step::parts) {
-            let (list, text) = match part {
-                Part::Value(Value::Text(text)) | Part::Set(Set::Kind(Kind::Row, Some(Name::Exact(text)))) => {
-                    (&mut known.values, text)
-                }
-                Part::Value(Value::Labelled(label, _)) => (&mut known.labels, label),
-                Part::Set(Set::Kind(Kind::Section, Some(Name::Exact(title)))) => (&mut known.sections, title),
-                _ => continue,
-            };
-            if !parts::content(text).is_empty() {
-                list.push(phrase(text));
-            }
-        }
-        known
-    }
 }

@@ -1,13 +1,16 @@
 //! Finds where a scenario's steps demand less than its words, without a browser. `docs/weak-plans.md` has the rules.
 //!
-//! A sentence is cut into [`segments`], and its checks into [`fact`]s. A [`claim`] links the two, and the rules in
-//! [`uncovered`], [`loose`] and [`scope`] look for words that the links leave without an answer. Unlike validation,
-//! they refuse nothing: they go by the usual ways of saying things, and may be wrong.
+//! A sentence is cut into [`segments`], and its checks into [`fact`]s. A [`claim`] has both, [`links`] pairs them, and
+//! [`uncovered`], [`loose`], [`relations`] and [`scope`] look for words that are left without an answer. Unlike
+//! validation, these rules refuse nothing: they go by the usual ways of saying things, and may be wrong.
 
 mod actions;
 mod claim;
 mod fact;
+mod known;
+mod links;
 mod loose;
+mod relations;
 mod scope;
 mod segments;
 mod uncovered;
@@ -40,7 +43,7 @@ struct Finding {
 /// The scenario's weaknesses, in the order of its sentences. They hold no secret.
 pub fn weaknesses(scenario: &Scenario, plan: &Plan, glossary: &Glossary) -> Vec<Weakness> {
     let Compiled { script, entries, .. } = compile_with_entries("", scenario, plan, glossary);
-    let known = fact::Known::of(&script);
+    let known = known::Known::of(&script);
     let by_grammar = std::cell::LazyCell::new(|| crate::compile("", scenario, &Plan::default(), glossary));
     let unchecked = actions::unchecked(&script);
     let secrets = [&script.secrets[..], &script.unmasked].concat();
@@ -50,7 +53,9 @@ pub fn weaknesses(scenario: &Scenario, plan: &Plan, glossary: &Glossary) -> Vec<
         let mut findings = uncovered::whole_sentence(&script, at, entry.is_some());
         if let Some(claim) = Claim::of(&script, at, &known) {
             // Of several findings about the same words, the first says most.
-            for finding in [uncovered::find(&claim), loose::find(&claim), scope::find(&claim)].into_iter().flatten() {
+            for finding in
+                [uncovered::find, loose::find, relations::find, scope::find].iter().flat_map(|find| find(&claim))
+            {
                 if !findings.iter().any(|other| overlap(other.words, finding.words)) {
                     findings.push(finding);
                 }

@@ -60,7 +60,7 @@ pub fn find(claim: &Claim) -> Vec<Finding> {
             ADD_CHECK,
         )
     });
-    let values = data(claim).into_iter().chain(names(claim)).map(|words| {
+    let values = data(claim).into_iter().chain(names(claim)).chain(entered_values(claim)).map(|words| {
         let help = "check what the sentence says of it, in the place that it names";
         claim.uncovered(words.clone(), format!("no check uses `{}`", claim.text(words)), help)
     });
@@ -77,37 +77,40 @@ pub fn find(claim: &Claim) -> Vec<Finding> {
 /// The segments that no fact answers for. A fact that no other segment needs may answer in other words, as a typed
 /// value does for "my summary", so each such fact excuses one.
 fn unanswered<'a>(claim: &'a Claim) -> Vec<&'a Segment> {
-    let answers = |segment: &Segment| -> Vec<usize> {
-        (0..claim.facts.len()).filter(|fact| claim.answers(&claim.facts[*fact], segment)).collect()
-    };
+    let answers = |segment| (0..claim.facts.len()).filter(|fact| claim.answers(&claim.facts[*fact], segment)).collect();
     let mut linked: Vec<(&Segment, Vec<usize>)> =
         claim.segments.iter().map(|segment| (segment, answers(segment))).collect();
     linked.sort_by_key(|(_, facts)| facts.len());
-    let mut needed = Vec::new();
+    let is_linked = |fact: &usize| linked.iter().any(|(_, facts)| facts.contains(fact));
+    let mut needed: Vec<usize> =
+        (0..claim.facts.len()).filter(|fact| is_linked(fact) && claim.is_quoted(&claim.facts[*fact])).collect();
     for (_, facts) in &linked {
         if !facts.iter().any(|fact| needed.contains(fact)) {
             needed.extend(facts.first().copied());
         }
     }
-    linked.retain(|(segment, facts)| facts.is_empty() && has_substance(claim, segment));
-    linked.sort_by_key(|(segment, _)| !claim.denies(segment));
+    // A check that has a denial's own words and only affirms them says the opposite.
+    let fits = |segment: &Segment, fact: &Fact| !claim.denies(segment) || fact.can_deny() || !claim.is_quoted(fact);
     let mut is_excused = |segment: &Segment| {
-        let fits = |fact: &usize| !needed.contains(fact) && (!claim.denies(segment) || claim.facts[*fact].can_deny());
-        let spare = (0..claim.facts.len()).find(fits);
+        let spare = (0..claim.facts.len()).find(|fact| !needed.contains(fact) && fits(segment, &claim.facts[*fact]));
         needed.extend(spare);
         spare.is_some()
     };
+    linked.retain(|(segment, facts)| facts.is_empty() && has_substance(claim, segment));
+    let has_denial = claim.facts.iter().any(Fact::only_denies);
+    linked.sort_by_key(|(segment, _)| claim.denies(segment) != has_denial);
     linked.into_iter().map(|(segment, _)| segment).filter(|segment| !is_excused(segment)).collect()
 }
 
-/// Whether the segment is a statement, a denial, or a value that is pointed at.
+/// Whether the segment is a statement, a denial, a comparison or a value that is pointed at.
 fn has_substance(claim: &Claim, segment: &Segment) -> bool {
     let tokens = &claim.tokens[segment.tokens.clone()];
     let is_value = |token: &Token| token.is_form_of("property");
     let is_pointed_at = tokens.iter().any(is_value)
         && (tokens.len() == 1 || tokens.iter().take(3).any(|token| WORDS.has("pointer", &token.lower)));
+    let compares = ["same", "difference"].iter().any(|class| claim.has_cue(class, &segment.tokens));
     let has_content = segment.tokens.clone().any(|at| claim.is_content(at));
-    !segment.is_aside && has_content && (segment.has_verb || is_pointed_at || claim.denies(segment))
+    !segment.is_aside && has_content && (segment.has_verb || is_pointed_at || compares || claim.denies(segment))
 }
 
 /// Whether an action of the same sentence has the token's words.
@@ -133,29 +136,53 @@ fn data(claim: &Claim) -> Vec<Range<usize>> {
 /// The names that no check uses in full: words with capitals, addresses and the like, and the scenario's own values.
 fn names(claim: &Claim) -> Vec<Range<usize>> {
     let tokens = &claim.tokens;
-    let values: Vec<Range<usize>> = claim.known.values.iter().flat_map(|value| claim.places(value)).collect();
+    let spelled = |value: &String| {
+        let places = claim.places(&phrase(value));
+        places.into_iter().filter(|words| claim.text(words.clone()) == value).collect::<Vec<_>>()
+    };
+    let labels = claim.known.labels.iter().filter(|label| label.len() > 1).flat_map(|label| claim.places(label));
+    let known: Vec<Range<usize>> = claim.known.values.iter().flat_map(spelled).chain(labels).collect();
     let is_name = |at: &usize| {
         let token = &tokens[*at];
+        let is_everyday = !token.senses.is_empty() || !token.plain.is_empty();
         let leads_name =
             token.text.starts_with(char::is_uppercase) && tokens.get(at + 1).is_some_and(|next| next.named);
-        let is_address = token.text.contains(['@', '_']) || token.text.trim_start_matches("and/or").contains('/');
-        let is_plain =
-            claim.noun(*at).is_some() || !token.senses.is_empty() && !token.named && !token.is_in("status-word");
-        let is_value = values.iter().any(|value| value.contains(at) && (value.len() > 1 || !is_plain));
+        let is_address = token.text.contains(['@', '_', '/']) && !token.is("and/or");
+        let is_sort = !token.named && (token.is_form_of("category") || token.is_in("status-word"));
+        let is_known = known.iter().any(|words| words.contains(at)) && !is_sort;
+        let is_name = is_known || is_address || token.named || leads_name && !is_everyday;
         token.shape == Shape::Word
+            && is_name
             && claim.is_content(*at)
-            && (is_value || is_address || (token.named || leads_name) && !is_plain)
+            && !claim.is_amount(*at)
+            && claim.noun(*at).is_none()
     };
     let all: Vec<usize> = claim.claimed().filter(is_name).collect();
     let is_scoped = |fact: &Fact| fact.parts().iter().any(|part| matches!(part, Part::Set(Set::Related(..))));
-    // A place may go by another name in the steps.
-    let is_place = |at: usize| {
-        let is_after_preposition = at > 0 && ["inside", "below"].iter().any(|class| tokens[at - 1].is_in(class));
-        is_after_preposition && !claim.facts.is_empty() && claim.facts.iter().all(is_scoped)
-    };
+    // The place that a sentence starts with may go by another name in the steps.
+    let is_place = |at: usize| at == 1 && tokens[0].is_in("structure") && claim.facts.iter().any(is_scoped);
     let runs = all.chunk_by(|one, next| one + 1 == *next).map(|run| run[0]..run[run.len() - 1] + 1);
-    runs.filter(|run| !run.clone().all(|at| claim.is_used(at) || is_acted_on(claim, at)) && !is_place(run.start))
-        .collect()
+    let is_met = |at: usize| claim.is_used(at) || is_acted_on(claim, at);
+    runs.filter(|run| !run.clone().all(is_met) && !is_place(run.start)).collect()
+}
+
+/// "Her email" and "the new title", where a field of that name was filled in and no check has its label or its text.
+fn entered_values(claim: &Claim) -> Vec<Range<usize>> {
+    let unchecked = |pointer: usize| {
+        let is_pointer =
+            WORDS.has("pointer", &claim.tokens[pointer].lower) && !claim.denies(claim.segment_at(pointer)?);
+        let noun =
+            (pointer + 1..claim.tokens.len().min(pointer + 3)).rfind(|at| claim.tokens[*at].is_in("property"))?;
+        let words: Vec<&String> = claim.stems[pointer + 1..=noun].iter().flatten().collect();
+        let entries: Vec<_> =
+            claim.known.entries.iter().filter(|(label, _)| words.iter().all(|word| label.contains(word))).collect();
+        let checks = |fact: &Fact| {
+            let has_text = entries.iter().any(|(_, text)| text.iter().all(|word| fact.has_word(word)));
+            !fact.only_denies() && (has_text || fact.relates() || words.iter().all(|word| fact.has_word(word)))
+        };
+        (is_pointer && !entries.is_empty() && !claim.facts.iter().any(checks)).then_some(pointer..noun + 1)
+    };
+    claim.claimed().filter_map(unchecked).collect()
 }
 
 /// "Five results" and "one more" give a number; "the two totals" and "the one before" do not.
@@ -169,7 +196,7 @@ fn is_unchecked_count(claim: &Claim, at: usize) -> bool {
     let is_after = |class: &str| previous.is_some_and(|token| token.is_in(class));
     let is_change = is_after("claim-change")
         || is_after("set-to")
-        || claim.find_cue("difference", at + 1..(at + 4).min(tokens.len())).is_some() && !tokens[at + 1].is("of");
+        || claim.has_cue("difference", &(at + 1..tokens.len().min(at + 4))) && !tokens[at + 1].is("of");
     let is_definite =
         ["claim-definite", "article that", "article every", "article no", "first", "last"].into_iter().any(is_after);
     let is_before_noun = at + 1 < tokens.len()
@@ -191,13 +218,12 @@ fn is_unchecked_count(claim: &Claim, at: usize) -> bool {
 /// What a message is reported to say, if the checks have less than half of its words.
 fn unchecked_wording(claim: &Claim) -> Option<Range<usize>> {
     claim.segments.iter().filter(|segment| !segment.is_aside).find_map(|segment| {
-        let verb = claim.find_cue("speech", segment.tokens.clone())?;
+        let verb = segment.tokens.clone().find_map(|at| claim.cue("speech", at))?;
         let said: Vec<usize> = (verb.end..segment.tokens.end).filter(|at| claim.is_content(*at)).collect();
         let is_pointed_at = said.iter().any(|at| claim.tokens[*at].is_in("pointing"));
         let used = said.iter().filter(|at| claim.is_used(**at)).count();
         // A warning may be a noun, and the words after it a place.
-        let is_reported = !verb.clone().any(|at| claim.noun(at).is_some())
-            || claim.tokens.get(verb.end).is_some_and(|next| next.is("that"));
+        let is_reported = !verb.clone().any(|at| claim.noun(at).is_some()) || claim.follows(verb.end, "that");
         (is_reported && !is_pointed_at && said.len() > 1 && used * 2 < said.len()).then(|| said[0]..segment.tokens.end)
     })
 }
