@@ -5,6 +5,7 @@ mod common;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
+use sayso_compile::{Glossary, compile, weaknesses};
 use sayso_core::step::parse;
 use sayso_core::words::data_lines;
 
@@ -12,6 +13,14 @@ const LISTS: [&str; 3] =
     [include_str!("../data/verbs.txt"), include_str!("../data/nouns.txt"), include_str!("../data/predicates.txt")];
 const GLUE: &str =
     "the a it that is are not and or of in to with than as if , : . ( ) > - \" 's Dune \"Emma\" \"\" 0 3 2nd £1.20 5%";
+
+/// Checks that validation admits for any sentence, so that the rules for weak plans see them beside any words.
+const STEPS: &[&str] = &[
+    "note\nexpect count of rows >= 1",
+    "note\nexpect page contains \"1\"\nexpect no dialog",
+    "note\nreload\nexpect \"Title\" of page contains name of first row",
+    "note\nexpect link \"Dune\" is visible or row like \"Emma\" is visible",
+];
 
 /// A few phrases from the word lists, alone or spliced into a sentence that reads, which takes them deeper into the rules.
 fn soup() -> impl Strategy<Value = Vec<String>> {
@@ -42,6 +51,22 @@ proptest! {
             let printed = cited.step.to_string();
             let parsed = parse(&printed).ok();
             prop_assert_eq!(parsed.as_ref(), Some(&cited.step), "{}", printed);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_weakness_cites_words_of_its_sentence(soup in soup(), steps in select(STEPS)) {
+        let sentences: Vec<_> = soup.iter().flat_map(|text| text.split(" | ")).collect();
+        let scenario = common::scenario(&sentences);
+        let plan = common::plan(&format!("> {}\n{steps}", scenario.sentences[0].text));
+        let script = compile("", &scenario, &plan, &Glossary::default());
+        for weakness in weaknesses(&scenario, &plan, &Glossary::default()) {
+            let text = &script.readings[weakness.sentence].sentence.text;
+            prop_assert!(text.get(weakness.words.start..weakness.words.end).is_some(), "{:?}", weakness);
         }
     }
 }

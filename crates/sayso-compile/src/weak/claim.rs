@@ -52,8 +52,13 @@ const NOUNS: [(&str, &[Kind]); 27] = [
 ];
 
 /// The same for words that are no nouns, such as "listed".
-const IMPLIED: [(&str, &[Kind]); 4] =
-    [("in-list", ROWS), ("in-heading", &[Kind::Heading]), ("at-field", FIELDS), ("by-browser", &[Kind::BrowserDialog])];
+const IMPLIED: [(&str, &[Kind]); 5] = [
+    ("up-top", &[Kind::Header]),
+    ("in-list", ROWS),
+    ("in-heading", &[Kind::Heading]),
+    ("at-field", FIELDS),
+    ("by-browser", &[Kind::BrowserDialog]),
+];
 
 pub struct Claim<'a> {
     pub reading: &'a Reading,

@@ -26,7 +26,7 @@ impl Claim<'_> {
     }
 
     pub fn denies(&self, segment: &Segment) -> bool {
-        self.has_cue("denial", &segment.tokens)
+        self.has_cue("denial", &segment.tokens) || self.has_cue("vanishing", &segment.tokens)
     }
 
     /// Whether the token gives a number that the fact has. "The two amounts" only points at some.

@@ -16,6 +16,7 @@ mod segments;
 mod uncovered;
 mod weakened;
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use sayso_core::audit::{Weakness, WeaknessKind};
@@ -24,8 +25,8 @@ use sayso_core::secret::hide;
 use sayso_core::step::Step;
 
 use crate::glossary::Glossary;
-use crate::plan::Plan;
-use crate::script::{Compiled, compile_with_entries};
+use crate::plan::{Entry, Plan};
+use crate::script::{Compiled, compile, compile_with_entries};
 use crate::wordlist::WordList;
 use claim::Claim;
 
@@ -44,13 +45,14 @@ struct Finding {
 pub fn weaknesses(scenario: &Scenario, plan: &Plan, glossary: &Glossary) -> Vec<Weakness> {
     let Compiled { script, entries, .. } = compile_with_entries("", scenario, plan, glossary);
     let known = known::Known::of(&script);
-    let by_grammar = std::cell::LazyCell::new(|| crate::compile("", scenario, &Plan::default(), glossary));
+    let by_grammar = LazyCell::new(|| compile("", scenario, &Plan::default(), glossary));
     let unchecked = actions::unchecked(&script);
     let secrets = [&script.secrets[..], &script.unmasked].concat();
     let mut all = Vec::new();
     for (at, reading) in script.readings.iter().enumerate() {
-        let entry = entries.get(at).copied().flatten().filter(|entry| entry.has_steps());
-        let mut findings = uncovered::whole_sentence(&script, at, entry.is_some());
+        let entry = entries.get(at).copied().flatten();
+        let is_planned = entry.is_some_and(Entry::has_steps);
+        let mut findings = uncovered::whole_sentence(&script, at, is_planned);
         if let Some(claim) = Claim::of(&script, at, &known) {
             // Of several findings about the same words, the first says most.
             for finding in
@@ -62,7 +64,7 @@ pub fn weaknesses(scenario: &Scenario, plan: &Plan, glossary: &Glossary) -> Vec<
             }
         }
         findings.extend(entry.into_iter().flat_map(|entry| weakened::since_approval(entry, reading)));
-        if findings.is_empty() && entry.is_some_and(weakened::is_grammars) {
+        if findings.is_empty() && is_planned && entry.is_some_and(weakened::is_grammars) {
             findings.extend(weakened::since_the_grammar(&by_grammar.readings[at], reading));
         }
         findings.extend(unchecked.as_ref().filter(|(place, _)| *place == at).map(|(_, cited)| actions::finding(cited)));

@@ -90,7 +90,10 @@ fn unanswered<'a>(claim: &'a Claim) -> Vec<&'a Segment> {
         }
     }
     // A check that has a denial's own words and only affirms them says the opposite.
-    let fits = |segment: &Segment, fact: &Fact| !claim.denies(segment) || fact.can_deny() || !claim.is_quoted(fact);
+    let fits = |segment: &Segment, fact: &Fact| match claim.has_cue("vanishing", &segment.tokens) {
+        true => fact.is_exhaustive(),
+        false => !claim.denies(segment) || fact.can_deny() || !claim.is_quoted(fact),
+    };
     let mut is_excused = |segment: &Segment| {
         let spare = (0..claim.facts.len()).find(|fact| !needed.contains(fact) && fits(segment, &claim.facts[*fact]));
         needed.extend(spare);

@@ -27,13 +27,18 @@ pub fn since_approval(entry: &Entry, reading: &Reading) -> Vec<Finding> {
             vec![finding(None, "a check has changed since it was approved, and so has its record".into())]
         }
         Standing::Edited(approved) => {
-            let now = entry.checks();
-            let added = now.iter().find(|step| !approved.contains(step));
+            // Without steps, the sentence goes to the glossary or the grammar.
+            let now = if entry.has_steps() { entry.checks() } else { steps(reading) };
+            let added = now.iter().find(|step| step.is_check() && !approved.contains(step));
             let weakened =
                 |old| finding(added.cloned(), format!("the checks demand less than `{old}`, which was approved"));
             lost(&approved, &now).into_iter().map(weakened).collect()
         }
     }
+}
+
+fn steps(reading: &Reading) -> Vec<Step> {
+    reading.steps.iter().map(|cited| cited.step.clone()).collect()
 }
 
 pub fn is_grammars(entry: &Entry) -> bool {
@@ -42,7 +47,6 @@ pub fn is_grammars(entry: &Entry) -> bool {
 
 /// An entry that is `by grammar` may have been edited, or written by an earlier release that understood less.
 pub fn since_the_grammar(fresh: &Reading, reading: &Reading) -> Vec<Finding> {
-    let steps = |reading: &Reading| reading.steps.iter().map(|cited| cited.step.clone()).collect::<Vec<_>>();
     let finding = |old: Step| Finding {
         kind: WeaknessKind::LooseCheck,
         words: fresh
