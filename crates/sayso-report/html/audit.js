@@ -128,7 +128,7 @@ function injectionItem(fault) {
     icon(tone),
     h('div', 'step-body',
       h('div', '',
-        h('p', '', h('strong', 'fate', `${name}:`), ' ', h('bdi', '', fault.description)),
+        h('p', '', h('strong', 'fate', `${name}:`), ' ', prose(fault.description)),
         h('p', 'origin', h('bdi', '', dotted(kindName(fault.kind), stopped_at && `stopped at line ${stopped_at}`, message))),
       ),
       suggestion && h('div', 'suggestion', h('p', 'origin', `To catch it, add after line ${suggestion.after_line}:`), h('p', '', h('bdi', '', suggestion.sentence))),

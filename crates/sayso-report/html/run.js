@@ -194,7 +194,7 @@ function runFacts() {
     ['Build', about.build],
     ['Commit', about.commit && h('code', '', about.commit)],
     ['Environment', about.environment],
-    ['App', webLink(about.url)],
+    ['App', !isBrowserless && webLink(about.url)],
     ['Browser', dotted(about.browser, about.emulation)],
     ['Started', dateAndTime(about.started_ms)],
     ['Took', dotted(duration(run.duration_ms), about.workers > 1 && counted(about.workers, 'worker'))],
