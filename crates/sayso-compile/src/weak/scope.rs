@@ -140,12 +140,12 @@ impl Search<'_> {
             });
         let is_elsewhere = claim.denies(segment) && !claim.answers(fact, segment)
             || !lead.is_some_and(|lead| lead.is_in("inside")) && !is_subject && claim.facts.iter().any(is_other);
+        // In `I see the message "Saved"` the word only introduces a wording.
+        let is_wording = tokens[at].is("message")
+            && tokens.get(at + 1).is_some_and(|next| next.shape == Shape::Quoted)
+            && !tokens[at..clause.end].iter().any(|token| token.is_form_of("says appear"));
         let is_place = match self.reach {
-            // In `the message "Saved"` the word only introduces a wording.
-            Reach::Words => {
-                !is_beside
-                    && !(tokens[at].is("message") && tokens.get(at + 1).is_some_and(|next| next.shape == Shape::Quoted))
-            }
+            Reach::Words => !is_beside && !is_wording,
             Reach::Things => {
                 // A figure about the rows stands outside them, and a record may have the page to itself.
                 let is_figure = matches!(fact.check, Check::Compare(Value::Amount { .. } | Value::Described(..), ..));

@@ -20,3 +20,4 @@ mod report;
 mod setup;
 mod site;
 mod suite;
+mod weak;
