@@ -14,6 +14,8 @@ pub(crate) struct Fault {
     pub description: String,
     /// What must read otherwise once the harm is done.
     pub witness: Option<Value>,
+    /// It leaves the scenario on another page altogether, so little is learnt from it.
+    pub is_obvious: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +42,7 @@ pub(crate) struct Aimed {
 
 impl Fault {
     pub fn new(kind: FaultKind, harm: Harm, description: String) -> Self {
-        Self { kind, harm, description, witness: None }
+        Self { kind, harm, description, witness: None, is_obvious: false }
     }
 
     pub fn altering(kind: FaultKind, alterations: Vec<Alteration>, description: String) -> Option<Self> {

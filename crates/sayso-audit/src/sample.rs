@@ -9,19 +9,20 @@ use sayso_core::script::Script;
 
 use crate::fault::Aimed;
 
-/// Every fault that is aimed at a check, and at most so many others. The kinds take turns.
+/// Every fault that is aimed at a check, and at most so many others. The kinds take turns, and once each
+/// has had one, obvious faults come last.
 pub(crate) fn choose(aimed: Vec<Aimed>, script: &Script, most: usize, seed: u64) -> Vec<Aimed> {
     let (at_checks, mut others): (Vec<_>, Vec<_>) = aimed.into_iter().partition(|one| one.is_at_check);
     others.sort_by_cached_key(|one| {
         let (sentence, step) = one.place;
         let before = script.readings[..sentence].iter().flat_map(|it| &it.steps);
         let deeds = before.chain(&script.readings[sentence].steps[..step]).filter(|it| it.step.is_deed()).count();
-        digest(format!("{seed} {deeds} {:?} {}", one.fault.kind, one.number))
+        (one.fault.is_obvious, digest(format!("{seed} {deeds} {:?} {}", one.fault.kind, one.number)))
     });
     let mut turns: HashMap<FaultKind, usize> = HashMap::new();
     let turn = |one: Aimed| (*turns.entry(one.fault.kind).and_modify(|turn| *turn += 1).or_default(), one);
     let mut others: Vec<(usize, Aimed)> = others.into_iter().map(turn).collect();
-    others.sort_by_key(|(turn, _)| *turn);
+    others.sort_by_key(|(turn, one)| (*turn > 0 && one.fault.is_obvious, *turn));
     let mut chosen: Vec<Aimed> = others.into_iter().take(most).map(|(_, one)| one).collect();
     for one in at_checks {
         if chosen.iter().all(|other| (other.moment, &other.fault.harm) != (one.moment, &one.fault.harm)) {

@@ -84,6 +84,7 @@ fn candidates(sides: &Sides) -> Vec<String> {
     for (at, text) in lost.filter_map(|at| Some((at, quoted(pieces[at].text)?))).take(MOST_TEXTS) {
         if let Some(row) = rows.iter().find(|row| row.nodes.contains(&pieces[at].index)) {
             all.extend(quoted(&row.name).map(|name| format!("The row for {name} shows {text}")));
+            all.push(format!("{text} is listed"));
         }
         let label = at.checked_sub(1).map(|before| pieces[before].text.trim().trim_end_matches(':'));
         let is_label = |label: &&str| !label.contains(|it: char| it.is_ascii_digit()) && label.split(' ').count() <= 3;

@@ -51,7 +51,9 @@ pub(crate) fn at_actions(script: &Script, moments: &[Moment], twins: &HashMap<us
         }
         let traps =
             [dead(action, before, after), server_error(after), lost_write(action, after).filter(|_| !is_session)];
-        all.extend(Aimed::all(traps.into_iter().flatten().collect(), at, place, false));
+        let is_obvious = !after.has_written() && !after.view.is_same_page(&before.view);
+        let traps = traps.into_iter().flatten().map(|fault| Fault { is_obvious, ..fault });
+        all.extend(Aimed::all(traps.collect(), at, place, false));
         let detour = wrong_destination(action, &moments[..=at], after, twins.get(&at));
         all.extend(Aimed::all(detour.into_iter().collect(), at + 1, place, false));
     }
@@ -100,12 +102,15 @@ fn wrong_destination(action: &Action, earlier: &[Moment], after: &Moment, twin: 
         let is_got = !moment.has_written() && moment.view.snapshot().url.starts_with("http");
         is_got && !moment.view.is_same_page(&after.view) && !moment.view.is_same_page(&before.view)
     };
-    let address = match twin.filter(|twin| twin.own == *here && !after.has_written()) {
+    let twin = twin.filter(|twin| twin.own == *here && !after.has_written());
+    let address = match twin {
         Some(twin) => &twin.other,
-        None => &earlier.iter().rev().find(is_elsewhere)?.view.snapshot().url,
+        None => &earlier.iter().find(is_elsewhere)?.view.snapshot().url,
     };
     let path = Url::parse(address).ok().map(|url| url[url::Position::BeforePath..].to_owned())?;
-    Some(Fault::new(FaultKind::WrongDestination, Harm::Detour(address.clone()), format!("`{action}` leads to {path}")))
+    let fault =
+        Fault::new(FaultKind::WrongDestination, Harm::Detour(address.clone()), format!("`{action}` leads to {path}"));
+    Some(Fault { is_obvious: twin.is_none(), ..fault })
 }
 
 #[cfg(test)]

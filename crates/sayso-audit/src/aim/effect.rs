@@ -1,7 +1,7 @@
 //! Faults in what an action changed: the message that came up, the list, the figures, and what was entered.
-//! They take no notice of what the scenario checks. A page that was merely gone to has none.
+//! They take no notice of what the scenario checks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use sayso_browser::Alteration;
 use sayso_core::audit::FaultKind;
@@ -10,6 +10,7 @@ use sayso_core::words::{find_phrase, tokens};
 use sayso_oracle::{Memory, Oracle, Sight, View, excerpt, without_figures};
 use sayso_runner::Place;
 
+use super::arrival;
 use super::page::{Page, Piece};
 use super::text::{has_digit, tells_time};
 use crate::fault::Fault;
@@ -17,11 +18,13 @@ use crate::walk::{Walk, step_at};
 
 /// How many figures, and how many entered values, are made wrong after one action.
 const MOST: usize = 2;
+/// Where more texts than these have changed, another part of the app has been drawn, and no text follows from another.
+const FEW: usize = 6;
 
 pub(super) fn faults(page: &Page, walk: &Walk, action: Place) -> Vec<Fault> {
     let Some((now, earlier @ [.., previous])) = walk.moments.split_last() else { return Vec::new() };
     if !now.has_written() && !previous.view.is_same_page(page.view) {
-        return Vec::new();
+        return arrival::faults(page, walk.script, action);
     }
     let memory = Memory::default();
     let seen = |view| Page { view, oracle: Oracle::new(view, &memory), secrets: page.secrets };
@@ -41,8 +44,14 @@ pub(super) fn faults(page: &Page, walk: &Walk, action: Place) -> Vec<Fault> {
     let echoes = echoes(page, before.as_ref(), &pieces, entered(page, walk, action));
     // In a list that has changed, a place holds another record than it did.
     pieces.retain(|piece| of_list.is_empty() || !is_in(&rows, piece));
-    let figures = before.map(|before| stale(page, &before, &pieces)).unwrap_or_default();
-    [page.missing(&notices).into_iter().collect(), of_list, echoes, figures].concat()
+    let figures = before.map(|before| changed(page, &before, &pieces)).unwrap_or_default();
+    let mut all = [page.missing(&notices).into_iter().collect(), of_list, echoes].concat();
+    for figure in figures {
+        if all.iter().all(|other| other.harm != figure.harm) {
+            all.push(figure);
+        }
+    }
+    all
 }
 
 fn of_list(page: &Page, old: &[Sight], rows: &[Sight]) -> Vec<Fault> {
@@ -93,18 +102,23 @@ fn echoes(page: &Page, before: Option<&Page>, pieces: &[Piece], entered: Vec<Str
     faults
 }
 
-/// A figure that has changed stays as it was.
-fn stale(page: &Page, before: &Page, pieces: &[Piece]) -> Vec<Fault> {
-    let (slots, old_slots) = (page.slots(true), before.slots(true));
-    let old: HashMap<u64, &str> =
-        before.pieces(before.whole()).into_iter().map(|piece| (old_slots[piece.index], piece.text)).collect();
-    let stale = |piece: &Piece| {
-        let old = *old.get(&slots[piece.index])?;
-        let is_figure = has_digit(old) && without_figures(old) == without_figures(piece.text) && !tells_time(old);
-        (is_figure && old != piece.text).then_some(())?;
-        let description = format!("{} stays {}", page.tell(piece), excerpt(old));
-        let rewording = vec![Alteration::Reword(piece.handle, old.into())];
-        Fault::altering(FaultKind::StaleValue, rewording, description)
+/// A text that has changed stays as it was, and a figure that has come up is wrong.
+fn changed(page: &Page, before: &Page, pieces: &[Piece]) -> Vec<Fault> {
+    let (slots, old_slots, old_pieces) = (page.slots(true), before.slots(true), before.pieces(before.whole()));
+    let old: HashMap<u64, &str> = old_pieces.iter().map(|piece| (old_slots[piece.index], piece.text)).collect();
+    let old_texts: HashSet<&str> = old_pieces.iter().map(|piece| piece.text).collect();
+    let is_new = |piece: &Piece| !old_texts.contains(piece.text);
+    let are_few = pieces.iter().filter(|piece| is_new(piece)).count() <= FEW;
+    let fault = |piece: &Piece| match old.get(&slots[piece.index]) {
+        _ if tells_time(piece.text) => None,
+        Some(old) if *old != piece.text => {
+            let is_figure = has_digit(old) && without_figures(old) == without_figures(piece.text);
+            (is_figure || are_few && is_new(piece)).then_some(())?;
+            let description = format!("{} stays {}", page.tell(piece), excerpt(old));
+            Fault::altering(FaultKind::StaleValue, vec![Alteration::Reword(piece.handle, (*old).into())], description)
+        }
+        None if are_few && is_new(piece) && has_digit(piece.text) => page.wrong(&[*piece], piece.text),
+        _ => None,
     };
-    pieces.iter().filter_map(stale).take(MOST).collect()
+    pieces.iter().filter_map(fault).take(MOST).collect()
 }

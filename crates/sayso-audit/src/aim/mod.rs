@@ -1,10 +1,11 @@
 //! Works out which faults matter to a scenario. They are aimed at three things:
 //!
 //! - its actions, whatever it checks;
-//! - what those actions changed on the page, whatever it checks;
+//! - what those actions changed, or brought it to look at, whatever it checks;
 //! - what its checks read, so that each check is seen to fail.
 
 mod action;
+mod arrival;
 mod check;
 mod effect;
 mod page;
