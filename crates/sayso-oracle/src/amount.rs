@@ -173,8 +173,12 @@ fn size_of(figure: &str, comma_locale: bool) -> Option<Decimal> {
         .ok()
 }
 
+pub fn has_decimal_comma(lang: &str) -> bool {
+    DECIMAL_COMMA.contains(&lang.split('-').next().unwrap_or(lang))
+}
+
 fn figures(text: &str, lang: &str) -> Vec<Found> {
-    let comma_locale = DECIMAL_COMMA.contains(&lang.split('-').next().unwrap_or(lang));
+    let comma_locale = has_decimal_comma(lang);
     let mut found: Vec<Found> = Vec::new();
     let mut at = 0;
     while let Some(skipped) = text[at..].find(|letter: char| letter.is_ascii_digit()) {

@@ -34,7 +34,7 @@ fn order(left: &Amount, right: &Amount) -> Option<Ordering> {
 }
 
 impl Oracle<'_> {
-    pub(crate) fn compare(&self, subject: &Datum, comparison: Comparison, expected: &Datum) -> Truth {
+    pub fn compare(&self, subject: &Datum, comparison: Comparison, expected: &Datum) -> Truth {
         if let Datum::Either(subjects) = subject {
             return Truth::agreed(subjects.iter().map(|subject| self.compare(subject, comparison, expected)));
         }

@@ -59,7 +59,7 @@ impl Oracle<'_> {
     }
 
     /// The members of a set, of which there must be at least one.
-    pub(crate) fn some_members(&self, set: &Set) -> Result<Vec<Thing>, Trouble> {
+    pub fn some_members(&self, set: &Set) -> Result<Vec<Thing>, Trouble> {
         self.some_members_among(&self.candidates(set, &[self.view.page()], Purpose::Pick, false), set)
     }
 

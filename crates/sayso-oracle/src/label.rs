@@ -95,7 +95,7 @@ impl Oracle<'_> {
         format!("{place} has no value labelled {}", excerpt(label))
     }
 
-    pub(crate) fn is_record(&self, thing: Thing) -> bool {
+    pub fn is_record(&self, thing: Thing) -> bool {
         self.view.record_around(thing).is_some_and(|(list, record)| record == thing && !self.view.is_page_part(list))
             || self.view.is_card(thing) && thing != self.body()
     }

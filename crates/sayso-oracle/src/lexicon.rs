@@ -22,13 +22,15 @@ pub fn is_hint(word: &str, kind: &str) -> bool {
     hints(kind).contains(&word)
 }
 
+/// Each name of an icon, with what it means.
+pub static ICON_MEANINGS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    let rows = table(include_str!("../data/icons.txt")).into_iter();
+    rows.flat_map(|(meaning, words)| words.into_iter().chain([meaning]).map(move |word| (word, meaning))).collect()
+});
+
 /// What an icon with this name means.
 pub fn icon_meaning(word: &str) -> Option<&'static str> {
-    static MEANINGS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-        let rows = table(include_str!("../data/icons.txt")).into_iter();
-        rows.flat_map(|(meaning, words)| words.into_iter().chain([meaning]).map(move |word| (word, meaning))).collect()
-    });
-    MEANINGS.get(word).copied()
+    ICON_MEANINGS.get(word).copied()
 }
 
 pub fn is_filler(token: &str) -> bool {

@@ -28,7 +28,7 @@ impl Trouble {
 }
 
 /// What a scenario has said, seen and noted so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Memory {
     /// The page as it was just before each action, oldest first.
     pub history: Vec<Rc<View>>,
@@ -123,7 +123,7 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    pub(crate) fn about(&self, it: Thing) -> Self {
+    pub fn about(&self, it: Thing) -> Self {
         Self { it: Some(it), ..self.clone() }
     }
 

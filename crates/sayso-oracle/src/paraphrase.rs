@@ -83,6 +83,16 @@ fn compare(found: &[Clause], wanted: &[Clause], is_whole_message: bool) -> Truth
     if is_related && !outcomes_differ && !lacking.iter().any(is_contradicted) { Truth::Unknown } else { Truth::False }
 }
 
+/// Whether some words are a form of one of the paraphrase's, or are a negation.
+pub(crate) fn bears_on(words: &str, paraphrase: &str) -> bool {
+    let own = clause(words);
+    match &own.words[..] {
+        [] => own.denied && tokens(words).len() == 1,
+        [word] => !own.denied && clauses(paraphrase).iter().any(|wanted| wanted.words.contains(word)),
+        _ => false,
+    }
+}
+
 /// Whether a message has a word of refusal, and none of success.
 pub(crate) fn refuses(text: &str) -> bool {
     let told: Vec<bool> = concepts(&tokens(text)).iter().filter_map(|word| tells_of_success(word)).collect();

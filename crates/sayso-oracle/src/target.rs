@@ -182,7 +182,7 @@ impl Oracle<'_> {
         }
     }
 
-    pub(crate) fn thing_of(&self, handle: Handle) -> Option<Thing> {
+    pub fn thing_of(&self, handle: Handle) -> Option<Thing> {
         self.view.page().nodes().find(|node| self.view.node(*node).handle == handle).map(|node| self.view.thing(node))
     }
 

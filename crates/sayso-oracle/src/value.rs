@@ -193,7 +193,7 @@ impl Oracle<'_> {
         }
     }
 
-    pub(crate) fn as_amount(&self, datum: &Datum, unit: Option<Unit>) -> Result<Amount, Trouble> {
+    pub fn as_amount(&self, datum: &Datum, unit: Option<Unit>) -> Result<Amount, Trouble> {
         let mut amounts = self.amounts(datum, unit);
         amounts.dedup();
         match &amounts[..] {

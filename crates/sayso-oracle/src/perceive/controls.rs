@@ -125,12 +125,12 @@ impl View {
     }
 
     /// The controls in `scope` that a person is offered.
-    pub(crate) fn controls(&self, scope: Thing) -> impl Iterator<Item = usize> {
+    pub fn controls(&self, scope: Thing) -> impl Iterator<Item = usize> {
         scope.nodes().filter(|node| self.is_offered(*node))
     }
 
     /// What an element is called, best name first.
-    pub(crate) fn names(&self, index: usize) -> Vec<String> {
+    pub fn names(&self, index: usize) -> Vec<String> {
         let (node, thing) = (self.node(index), self.thing(index));
         let mut names: Vec<String> = Vec::new();
         if self.roles[index].is_field() {
@@ -198,7 +198,7 @@ impl View {
     }
 
     /// The words by which icon sets know the pictures in a control.
-    pub(crate) fn icon_words(&self, thing: Thing) -> Vec<String> {
+    pub fn icon_words(&self, thing: Thing) -> Vec<String> {
         let mut words = Vec::new();
         for index in thing.nodes().filter(|node| self.is_seen(*node)) {
             let node = self.node(index);
@@ -222,7 +222,7 @@ impl View {
     }
 
     /// Whether a thing is in a state; nothing if the page does not say.
-    pub(crate) fn state(&self, thing: Thing, state: State) -> Option<bool> {
+    pub fn state(&self, thing: Thing, state: State) -> Option<bool> {
         let node = self.node(thing.node);
         let aria = |name: &str| node.attributes.get(name).map(|value| value != "false");
         let role = self.roles[thing.node];

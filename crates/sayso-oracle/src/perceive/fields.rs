@@ -109,7 +109,7 @@ impl View {
     }
 
     /// What a thing shows: for a field, what it holds; for a record or cell, its text with what its fields hold.
-    pub(crate) fn content(&self, thing: Thing) -> String {
+    pub fn content(&self, thing: Thing) -> String {
         let node = self.node(thing.node);
         match self.role(thing.node) {
             _ if thing != self.thing(thing.node) => self.text(thing),

@@ -31,7 +31,7 @@ use crate::lexicon::{has_identifier_word, hints};
 /// Something on the page: the nodes from `node` up to `end`. That is one subtree or, for a section that is only a
 /// heading and what follows it, several in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Thing {
+pub struct Thing {
     pub node: usize,
     pub end: usize,
 }
@@ -175,19 +175,19 @@ impl View {
         ours[..2] == theirs[..2] && (ours == theirs || identity(self) == identity(other))
     }
 
-    pub(crate) fn node(&self, index: usize) -> &Node {
+    pub fn node(&self, index: usize) -> &Node {
         &self.snapshot.nodes[index]
     }
 
-    pub(crate) fn thing(&self, node: usize) -> Thing {
+    pub fn thing(&self, node: usize) -> Thing {
         Thing { node, end: self.ends[node] }
     }
 
-    pub(crate) fn page(&self) -> Thing {
+    pub fn page(&self) -> Thing {
         self.thing(0)
     }
 
-    pub(crate) fn is_seen(&self, node: usize) -> bool {
+    pub fn is_seen(&self, node: usize) -> bool {
         self.seen[node]
     }
 
@@ -201,7 +201,7 @@ impl View {
     }
 
     /// The children that can be seen.
-    pub(crate) fn children(&self, node: usize) -> impl Iterator<Item = usize> {
+    pub fn children(&self, node: usize) -> impl Iterator<Item = usize> {
         self.siblings(node + 1, self.ends[node]).filter(|child| self.seen[*child])
     }
 
@@ -216,7 +216,7 @@ impl View {
     }
 
     /// The node itself, then its parent, and so on up to the root.
-    pub(crate) fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |node| (*node > 0).then(|| self.node(*node).parent))
     }
 
@@ -251,7 +251,7 @@ impl View {
     }
 
     /// The nodes of the same document that an attribute such as `:labels` lists.
-    pub(crate) fn referred(&self, node: usize, attribute: &str) -> Vec<usize> {
+    pub fn referred(&self, node: usize, attribute: &str) -> Vec<usize> {
         let node = self.node(node);
         let with_number = |number: u32| {
             let key = |Handle { document, node }| (document, node);

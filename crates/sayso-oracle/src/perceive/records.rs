@@ -320,7 +320,7 @@ impl View {
     }
 
     /// What a person would call a record: its heading, or else its most prominent words.
-    pub(crate) fn title_of(&self, record: Thing) -> String {
+    pub fn title_of(&self, record: Thing) -> String {
         let has_words = |thing: &Thing| self.filled_text(*thing).chars().any(char::is_alphanumeric);
         let heading = self
             .elements(record, |node| self.is_a(node, &["h1", "h2", "h3", "h4", "h5", "h6", "dt"], &["heading"]))

@@ -95,12 +95,12 @@ pub(super) fn is_ligature(view: &View, node: usize) -> bool {
 
 impl View {
     /// What is written in a thing.
-    pub(crate) fn text(&self, thing: Thing) -> &str {
+    pub fn text(&self, thing: Thing) -> &str {
         self.written.text[self.written.range(thing)].trim()
     }
 
     /// What is written in a thing, with what its fields hold.
-    pub(crate) fn filled_text(&self, thing: Thing) -> &str {
+    pub fn filled_text(&self, thing: Thing) -> &str {
         self.filled.text[self.filled.range(thing)].trim()
     }
 
@@ -117,7 +117,7 @@ impl View {
     }
 
     /// The runs of text in a thing that can be seen, and the fields that hold something.
-    pub(crate) fn pieces(&self, thing: Thing) -> impl Iterator<Item = usize> {
+    pub fn pieces(&self, thing: Thing) -> impl Iterator<Item = usize> {
         thing.nodes().filter(|node| self.filled.has_words[*node])
     }
 
