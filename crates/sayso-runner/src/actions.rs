@@ -200,7 +200,10 @@ impl<D: Driver> Stage<'_, D> {
     pub async fn send(&mut self, input: Input) -> Result<(), Stop> {
         self.record_input(None).await;
         match self.driver.send(&input).await? {
-            Delivery::Done => self.settle_after_input().await,
+            Delivery::Done => {
+                self.leave_deed(&input, false);
+                self.settle_after_input().await
+            }
             Delivery::Impossible(reason) | Delivery::Covered(reason) => Err(Stop::unsure(reason)),
             Delivery::Stale => Err(Stop::unsure("the page changed before the input could be sent")),
         }
@@ -258,7 +261,10 @@ impl<D: Driver> Stage<'_, D> {
                     (Stop::fail(format!("{name} is {state}")), grace)
                 }
                 _ => match self.driver.send(&input).await? {
-                    Delivery::Done => return self.settle_after_input().await.map(|()| target),
+                    Delivery::Done => {
+                        self.leave_deed(&input, false);
+                        return self.settle_after_input().await.map(|()| target);
+                    }
                     Delivery::Stale => (Stop::unsure(format!("{name} keeps moving or being redrawn")), STALE_PATIENCE),
                     Delivery::Covered(cover) => {
                         (Stop::fail(format!("{name} is covered by {cover}")), grace * COVER_GRACES)

@@ -32,7 +32,7 @@ fn mentions(step: &Step, kinds: &[Kind]) -> bool {
 }
 
 /// Whether the step could hold on a page that shows nothing at all.
-pub(crate) fn holds_on_blank(step: &Step) -> bool {
+pub fn holds_on_blank(step: &Step) -> bool {
     step.parts().iter().any(|part| match part {
         Part::Check(check) => matches!(
             check,

@@ -20,12 +20,14 @@ mod search;
 mod settings;
 mod stage;
 mod stop;
+mod trail;
 mod trial;
 mod typing;
 mod users;
 
 use std::time::Instant;
 
+pub use checks::holds_on_blank;
 pub use interrupt::Interrupt;
 pub use judges::{Judge, Judges, Merit, Objection};
 pub use question::{LONGEST_EVIDENCE, Question, digest};
@@ -36,6 +38,7 @@ use sayso_core::script::Script;
 pub use scenario::{Place, Site};
 pub use settings::Settings;
 pub use stop::Grounds;
+pub use trail::{Deed, Footprint, Moment};
 pub use trial::{Trial, unstarted};
 
 /// Runs a script in a fresh session.

@@ -269,6 +269,7 @@ impl Run {
         is_there: bool,
     ) -> Result<(), Stop> {
         let at_ms = stage.begin_step();
+        let start = stage.begin_footprint();
         let attached = self.script.readings[place.0].sentence.argument.as_ref();
         stage.prepare(step)?;
         stage.read_clipboard(&[step]).await?;
@@ -287,6 +288,7 @@ impl Run {
             }
         };
         self.last_action = Some(place);
+        stage.leave_footprint(place, start);
         let outcome = self.outcome(place);
         outcome.status = Status::Pass;
         stage.notes.move_to(outcome);
@@ -304,7 +306,9 @@ impl Run {
         let steps: Vec<&Step> =
             places.iter().map(|(sentence, step)| &script.readings[*sentence].steps[*step].step).collect();
         let at_ms = stage.begin_step();
+        stage.begin_footprint();
         let (readings, stop) = stage.read(&steps, time).await;
+        places[..readings.len()].iter().for_each(|place| stage.leave_footprint(*place, None));
         let duration_ms = stage.recorder.elapsed_ms() - at_ms;
         let has_page = stop.as_ref().is_none_or(|stop| stop.0.has_page);
         let frames = if has_page { stage.record_checks(&steps[..readings.len()]).await } else { Vec::new() };

@@ -35,6 +35,7 @@ impl<D: Driver> Stage<'_, D> {
 
     async fn nudge(&mut self, input: Input) -> Result<(), Stop> {
         self.driver.send(&input).await?;
+        self.leave_deed(&input, true);
         self.settle().await
     }
 

@@ -19,6 +19,7 @@ use crate::freshness::Freshness;
 use crate::recording::Recorder;
 use crate::settings::Settings;
 use crate::stop::Stop;
+use crate::trail::Trail;
 
 /// The pause between two looks at a page that has not come right yet.
 pub(crate) const POLL: Duration = Duration::from_millis(80);
@@ -58,6 +59,7 @@ pub(crate) struct Stage<'a, D> {
     pub watchful: bool,
     pub notes: Notes,
     pub recorder: Recorder,
+    pub trail: Option<Trail>,
     selectors: Vec<String>,
     spins_anyway: bool,
     /// The time that was skipped after the latest action.
@@ -125,6 +127,7 @@ impl<'a, D: Driver> Stage<'a, D> {
             watchful: false,
             notes: Notes::default(),
             recorder: Recorder::new(),
+            trail: None,
             selectors: parts.filter_map(selector).collect(),
             spins_anyway: false,
             owed: Duration::ZERO,

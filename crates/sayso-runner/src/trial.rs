@@ -16,6 +16,7 @@ use crate::scenario::{Halt, Place, Run, Site};
 use crate::settings::Settings;
 use crate::stage::Stage;
 use crate::stop::{Grounds, Stop};
+use crate::trail::{Footprint, Trail};
 use crate::{conclusion, evidence};
 
 /// A page that hangs must not hold up the report.
@@ -135,6 +136,15 @@ impl<'a, D: Driver> Trial<'a, D> {
 
     pub fn oracle(&self) -> Oracle<'_> {
         self.stage.oracle()
+    }
+
+    /// From now on, what each step sees and does is kept. Each user signs in anew, so that the trail shows how.
+    pub fn keep_trail(&mut self) {
+        self.stage.trail = Some(Trail::default());
+    }
+
+    pub fn trail(&self) -> &[Footprint] {
+        self.stage.trail.as_ref().map_or(&[], |trail| &trail.footprints)
     }
 
     /// All that is known to be secret by now.

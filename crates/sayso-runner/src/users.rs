@@ -88,7 +88,7 @@ impl<'a, D: Driver> Stage<'a, D> {
 
     /// Puts a new session on the stage, in which the user is signed in and at home.
     async fn admit(&mut self, account: Account<'a>) -> Result<(), Stop> {
-        let may_share = !account.can_sign_in() || account.user.reuse && !self.cast.signs_out;
+        let may_share = !account.can_sign_in() || account.user.reuse && !self.cast.signs_out && self.trail.is_none();
         let mut slot = account.slot().await;
         account.load(&mut slot).map_err(Stop::of_setup)?;
         for _ in 0..PASSES_TRIED {
