@@ -8,6 +8,7 @@ use clap_complete::Shell;
 
 use crate::audit::AuditArgs;
 use crate::baseline::BaselineArgs;
+use crate::export::ExportCommand;
 use crate::init::InitArgs;
 use crate::mcp::McpArgs;
 use crate::output::Output;
@@ -35,6 +36,9 @@ pub enum Command {
     Plan(PlanArgs),
     /// Find out whether passing scenarios can fail, by injecting faults and looking for weak plans
     Audit(Box<AuditArgs>),
+    /// Write scenarios as tests for another tool
+    #[command(subcommand)]
+    Export(Box<ExportCommand>),
     /// Show, open, convert, merge or compare saved runs
     Report(ReportArgs),
     /// Accept failures of the last run, or mark cases as manual, until a date
@@ -104,6 +108,7 @@ impl Command {
             Self::Run(args) => args.output,
             Self::Check(args) => args.output,
             Self::Audit(args) => args.output(),
+            Self::Export(target) => target.output(),
             Self::Report(args) => args.output,
             Self::Demo(args) => Output { json: args.json, verbose: false },
             _ => Output::default(),

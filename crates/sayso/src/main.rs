@@ -6,6 +6,7 @@ mod check;
 mod cli;
 mod demo;
 mod exit_code;
+mod export;
 mod init;
 mod mcp;
 mod model;
@@ -49,6 +50,7 @@ async fn execute(command: Command, output: Output) -> ExitCode {
         Command::Init(args) => init::command(args).await,
         Command::Run(args) => run::command(&args).await,
         Command::Audit(args) => audit::command(*args).await,
+        Command::Export(target) => export::command(*target).await,
         Command::Baseline(args) => baseline::command(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

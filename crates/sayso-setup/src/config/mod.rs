@@ -69,6 +69,12 @@ pub struct Hooks {
     pub(crate) teardown: Option<ScenarioHook>,
 }
 
+impl Hooks {
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self { before_run: None, after_run: None, reset: None, teardown: None })
+    }
+}
+
 /// A call that is given no arguments.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "tables::CallTable")]

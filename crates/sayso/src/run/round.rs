@@ -17,6 +17,7 @@ use super::keep;
 use super::worker::{Crew, Worker, now_ms};
 use crate::audit::Auditor;
 use crate::exit_code::ExitCode;
+use crate::export::Exporter;
 use crate::model::is_ci;
 use crate::output::{Output, complain, warn};
 use crate::signals::Signals;
@@ -77,6 +78,14 @@ impl Round {
 
     pub fn audited_by(self, auditor: Auditor) -> Self {
         Self { crew: Crew { auditor: Some(auditor), ..self.crew }, ..self }
+    }
+
+    pub fn exported_by(self, exporter: Arc<Exporter>) -> Self {
+        Self { crew: Crew { exporter: Some(exporter), ..self.crew }, ..self }
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
     }
 
     /// Starts the app, unless `app` is one that an earlier round started.

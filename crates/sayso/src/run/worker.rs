@@ -12,6 +12,7 @@ use sayso_schedule::Job;
 use sayso_suite::{Reproduction, Spec};
 
 use crate::audit::Auditor;
+use crate::export::Exporter;
 use crate::output::warn;
 use crate::stage::Stage;
 
@@ -23,6 +24,7 @@ pub struct Crew {
     pub flags: Option<Reproduction>,
     pub planner: Option<Planner>,
     pub auditor: Option<Auditor>,
+    pub exporter: Option<Arc<Exporter>>,
     /// The first browser that has started says what it is.
     pub browser: OnceLock<String>,
 }
@@ -44,8 +46,8 @@ pub fn now_ms() -> u64 {
 
 impl Crew {
     pub fn new(settings: Settings, stage: Stage) -> Self {
-        let (baseline, flags, planner, auditor, browser) = Default::default();
-        Self { settings, stage, baseline, flags, planner, auditor, browser }
+        let (baseline, flags, planner, auditor, exporter, browser) = Default::default();
+        Self { settings, stage, baseline, flags, planner, auditor, exporter, browser }
     }
 
     /// The jobs of one spec then take turns, since each may write its plan.
@@ -114,6 +116,9 @@ impl sayso_schedule::Worker for Worker {
         let outcome = match (&crew.planner, crew.auditor.as_ref().map(Auditor::take_turn)) {
             (_, Some(Some(limits))) => sayso_audit::audit(browser, &case.script, settings, limits, emit).await,
             (_, Some(None)) => return crew.unstarted(job, "the time ran out"),
+            (None, None) if let Some(exporter) = &crew.exporter => {
+                exporter.attempt(browser, case, settings, emit).await
+            }
             (None, None) => sayso_runner::run_one(browser, case.script.clone(), settings, emit).await,
             (Some(Planner { client, specs, written }), None) => {
                 let draft = lock(specs)[case.spec].draft(case.scenario);

@@ -9,6 +9,7 @@ mod cli;
 mod command;
 mod demo;
 mod engine;
+mod export;
 mod glossary;
 mod html;
 mod model;
