@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
-use sayso_core::driver::{Breakdown, Sessions};
+use sayso_core::driver::{Breakdown, Guard, Sessions};
 use sayso_launch::{LaunchError, Process};
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -26,6 +26,7 @@ use crate::state::{State, auto_attach};
 pub struct Browser {
     options: Options,
     origins: Vec<Url>,
+    guard: Option<Arc<Guard>>,
     /// Looked for when it is first needed.
     executable: Option<Result<PathBuf, LaunchError>>,
     /// Whether the next session is made while one is in use, and that session.
@@ -92,7 +93,12 @@ impl Browser {
     /// Only `origins` are sent the options' headers and credentials, so the app's own must be among them.
     pub fn with(options: Options, origins: Vec<Url>) -> Self {
         let (executable, spare, running, version, keepers) = Default::default();
-        Self { options, origins, executable, prepares: false, spare, running, version, keepers }
+        Self { options, origins, guard: None, executable, prepares: false, spare, running, version, keepers }
+    }
+
+    /// Every page and frame from another origin is then an empty page.
+    pub fn guarded(self, guard: Arc<Guard>) -> Self {
+        Self { guard: Some(guard), ..self }
     }
 
     /// Says that session will follow session, so that each is made during the one before. That is not done where
@@ -172,7 +178,7 @@ impl Browser {
         {
             let mut state = lock(&link.state);
             state.emulation = Emulation::new(&self.options, number);
-            state.gate = Gate::new(&self.options, &self.origins);
+            state.gate = Gate::new(&self.options, &self.origins, self.guard.clone());
             state.shares_clipboard = self.options.headed || self.options.cdp.is_some();
         }
         link.connection.call("", "Target.setAutoAttach", auto_attach()).await?;

@@ -1,11 +1,14 @@
 //! Stops requests on their way out: to add headers and credentials for the allowed origins, to answer them with an
-//! empty page, or to show them to a trap. Each hop of a redirect is stopped by itself, so what is added to one never reaches the next.
+//! empty page, to keep them from writing, or to show them to a trap. Each hop of a redirect is stopped by itself, so what is
+//! added to one never reaches the next.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use sayso_core::driver::Breakdown;
+use sayso_core::driver::{Breakdown, Guard};
 use serde_json::{Value, json};
 use url::Url;
 
@@ -20,6 +23,7 @@ pub(crate) struct Gate {
     pub origins: Vec<String>,
     headers: Headers,
     basic_auth: Option<BasicAuth>,
+    guard: Option<Arc<Guard>>,
     /// The requests that have been given the credentials. A second challenge means that they are wrong.
     challenged: HashSet<String>,
     /// The protocol sessions from which no request gets out.
@@ -29,12 +33,13 @@ pub(crate) struct Gate {
 }
 
 impl Gate {
-    pub fn new(options: &Options, origins: &[Url]) -> Self {
+    pub fn new(options: &Options, origins: &[Url], guard: Option<Arc<Guard>>) -> Self {
         let origins = origins.iter().map(Url::origin).filter(url::Origin::is_tuple);
         Self {
             origins: origins.map(|origin| origin.ascii_serialization()).collect(),
             headers: options.headers.clone(),
             basic_auth: options.basic_auth.clone(),
+            guard,
             ..Self::default()
         }
     }
@@ -49,17 +54,22 @@ impl Gate {
         self.origins.iter().any(|origin| host(origin) == host(url))
     }
 
-    /// The requests to which there is anything to add.
+    /// The requests to which there is anything to add, or which the guard must see.
     fn patterns(&self) -> Vec<Value> {
         let adds = self.basic_auth.is_some() || self.headers.iter().next().is_some();
-        self.origins.iter().filter(|_| adds).map(|origin| json!({ "urlPattern": format!("{origin}/*") })).collect()
+        let own = self.origins.iter().filter(|_| adds).map(|origin| json!({ "urlPattern": format!("{origin}/*") }));
+        let guarded = self.guard.iter().map(|guard| match guard.is_read_only {
+            true => json!({ "urlPattern": "*" }),
+            false => json!({ "urlPattern": "*", "resourceType": "Document" }),
+        });
+        own.chain(guarded).collect()
     }
 
     fn stopping(&self, patterns: &[Value]) -> Value {
         json!({ "patterns": patterns, "handleAuthRequests": self.basic_auth.is_some() })
     }
 
-    /// Starts to stop a session's requests, if there is anything to add to them.
+    /// Starts to stop a session's requests, if there is a reason to.
     pub fn watch(&self, connection: &Connection, session: &str) {
         if let patterns @ [_, ..] = &self.patterns()[..] {
             connection.post(session, "Fetch.enable", self.stopping(patterns));
@@ -75,6 +85,21 @@ impl Gate {
         self.snares.insert(session.into(), snare);
         let patterns = [self.patterns(), KINDS.map(|kind| json!({ "resourceType": kind })).into()].concat();
         connection.call(session, "Fetch.enable", self.stopping(&patterns))
+    }
+
+    fn is_forbidden_write(&self, params: &Value) -> bool {
+        let is_armed = |guard: &&Arc<Guard>| guard.is_read_only && !guard.is_lifted.load(Relaxed);
+        let writes = !["GET", "HEAD", "OPTIONS"].contains(&text(&params["request"]["method"]));
+        let Some(guard) = self.guard.as_ref().filter(is_armed).filter(|_| writes) else { return false };
+        guard.stopped.fetch_add(usize::from(params["resourceType"] != "Ping"), Relaxed);
+        true
+    }
+
+    /// An allowed `http` origin may redirect to its `https` twin.
+    fn is_forbidden_page(&self, params: &Value) -> bool {
+        let url = text(&params["request"]["url"]);
+        let is_own = || self.allows(url) || self.allows(&url.replacen("https:", "http:", 1));
+        self.guard.is_some() && params["resourceType"] == "Document" && !is_own()
     }
 
     /// From now on every address is an empty page to this session.
@@ -100,7 +125,9 @@ impl Gate {
         } else if event.method == "Fetch.authRequired" {
             let response = self.credentials(id, &event.params["authChallenge"]);
             ("Fetch.continueWithAuth", json!({ "authChallengeResponse": response }))
-        } else if self.sealed.contains(&event.session) {
+        } else if self.is_forbidden_write(&event.params) {
+            ("Fetch.failRequest", json!({ "errorReason": "BlockedByClient" }))
+        } else if self.sealed.contains(&event.session) || self.is_forbidden_page(&event.params) {
             let headers = json!([{ "name": "Content-Type", "value": "text/html" }]);
             let body = STANDARD.encode(include_str!("../page/blank.html"));
             ("Fetch.fulfillRequest", json!({ "responseCode": 200, "responseHeaders": headers, "body": body }))

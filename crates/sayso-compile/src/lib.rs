@@ -9,6 +9,7 @@ mod aside;
 mod english;
 mod entry;
 mod glossary;
+mod law;
 mod lexicon;
 mod literal;
 mod parts;

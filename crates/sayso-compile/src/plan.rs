@@ -189,11 +189,14 @@ pub(crate) fn author_name(author: Author) -> &'static str {
         Author::Glossary => "glossary",
         Author::Model => "model",
         Author::Person => "person",
+        Author::Exploration => "exploration",
     }
 }
 
 fn author(name: &str) -> Result<Author, Fault> {
-    let known = [Author::Grammar, Author::Model, Author::Person].into_iter().find(|known| author_name(*known) == name);
+    let known = [Author::Grammar, Author::Model, Author::Person, Author::Exploration]
+        .into_iter()
+        .find(|known| author_name(*known) == name);
     known.ok_or(("expected `by grammar`, `by model` or `by person`".into(), None))
 }
 

@@ -13,7 +13,7 @@ use crate::plan::{Entry, Plan, Review, Section};
 use crate::token::tokenize;
 use crate::validate::Validator;
 use crate::validate::setup::attachments;
-use crate::{english, entry};
+use crate::{english, entry, law};
 
 /// Reads every sentence of the scenario. What cannot be read, or is refused, is open.
 pub fn compile(file: &str, scenario: &Scenario, plan: &Plan, glossary: &Glossary) -> Script {
@@ -155,7 +155,8 @@ fn by_grammar(sentence: &Sentence, reader: &mut english::Reader) -> Result<Vec<C
         let words = Span::all_of(&sentence.text);
         return Ok(vec![CitedStep { step: Step::Note(None), words, author: Author::Grammar }]);
     }
-    reader.read().map_err(|open| match context {
+    let read = reader.read();
+    law::read(sentence).map_or(read, Ok).map_err(|open| match context {
         false => open,
         true => Open {
             reason: "nothing carries out this precondition or requirement".into(),

@@ -1,6 +1,7 @@
 //! What the runner needs from a browser. A [`Driver`] is one fresh browsing session; it knows nothing of specs.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use crate::evidence::{ConsoleError, Request};
@@ -109,6 +110,17 @@ pub enum Settling {
     Settled,
     /// Still waiting for what is described here.
     Busy(String),
+}
+
+/// Keeps a browser that works an app unattended to the allowed origins, and perhaps from writing.
+#[derive(Debug, Default)]
+pub struct Guard {
+    /// Requests other than GET, HEAD and OPTIONS are stopped.
+    pub is_read_only: bool,
+    /// They are let through for now, as when a user signs in.
+    pub is_lifted: AtomicBool,
+    /// How many requests for pages or data have been stopped because they might write.
+    pub stopped: AtomicUsize,
 }
 
 /// The viewport at one moment, for a recording.

@@ -33,6 +33,8 @@ pub enum Authority {
     Spec,
     /// Something that no app should do, such as answering with HTTP 500.
     Implicit,
+    /// Two views of the app that must agree, such as a list before and after sorting.
+    Relation,
     /// A model's opinion.
     Judged,
 }

@@ -73,6 +73,8 @@ pub enum Author {
     Glossary,
     Person,
     Model,
+    /// `sayso explore`.
+    Exploration,
 }
 
 /// Why a sentence cannot be carried out as it stands.

@@ -160,6 +160,8 @@ fn step() -> impl Strategy<Value = Step> {
         1 => (trees.check.clone(), action(&trees)).prop_map(|(check, action)| Step::If { check, action }),
         1 => trees.check.clone().prop_map(Step::Require),
         1 => trees.set.clone().prop_map(|subject| Step::Judge { subject, claim: "it shows a \"mug\"".into() }),
+        1 => (member(Law::ALL), trees.value.clone())
+            .prop_map(|(law, value)| Step::Verify { law, subject: law.has_subject().then_some(value) }),
         1 => maybe(text()).prop_map(Step::Note),
     ]
 }

@@ -157,6 +157,7 @@ impl Binder<'_> {
             }
             Step::Fixture(_) => Err("a fixture is called by sayso alone".into()),
             Step::Judge { .. } => Err(JUDGED.into()),
+            Step::Verify { .. } => Err("a law is weighed by sayso's own reading of the page".into()),
             Step::Note(_) => Ok(Vec::new()),
         }
     }

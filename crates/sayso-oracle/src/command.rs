@@ -271,17 +271,15 @@ impl Oracle<'_> {
         Some(self.target_of(control.map_or(column, |node| view.thing(node))))
     }
 
-    /// The one option of a drop-down that has all these words, if none is called just so.
-    pub fn option_like(&self, field: sayso_core::snapshot::Handle, words: &str) -> Option<String> {
-        let holders = self.option_holders(self.thing_of(field)?);
-        let options = best(&self.of_kind(Kind::Option, None, &holders, Purpose::Pick, false).ok()?);
+    /// The options of a drop-down that have all these words.
+    pub fn options_like(&self, field: sayso_core::snapshot::Handle, words: &str) -> Vec<String> {
+        let holders = self.thing_of(field).map(|field| self.option_holders(field)).unwrap_or_default();
+        let options = best(&self.of_kind(Kind::Option, None, &holders, Purpose::Pick, false).unwrap_or_default());
         let wanted = tokens(words);
         let has_in_order = |name: &String| {
             let mut own = tokens(name).into_iter();
             wanted.iter().all(|word| own.any(|other| other == *word))
         };
-        let mut names: Vec<String> =
-            options.iter().map(|option| self.view.name(option.node)).filter(has_in_order).collect();
-        names.pop().filter(|_| names.is_empty())
+        options.iter().map(|option| self.view.name(option.node)).filter(has_in_order).collect()
     }
 }

@@ -178,7 +178,7 @@ impl Oracle<'_> {
 }
 
 /// Apps differ on where accents, signs and figures go, so a pair that differs first in one of those decides nothing.
-fn alphabetical(one: &str, other: &str, holds: fn(Ordering) -> bool) -> Truth {
+pub fn alphabetical(one: &str, other: &str, holds: fn(Ordering) -> bool) -> Truth {
     let (one, other) = (one.to_lowercase(), other.to_lowercase());
     let is_plain = |letter: char| letter.is_ascii_lowercase() || letter == ' ';
     match one.chars().zip(other.chars()).find(|(a, b)| a != b) {

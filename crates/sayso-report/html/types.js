@@ -2,7 +2,7 @@
 
 /** @typedef {'pass' | 'fail' | 'inconclusive'} Verdict */
 /** @typedef {Verdict | 'note' | 'not_run'} Status */
-/** @typedef {'grammar' | 'glossary' | 'person' | 'model'} Author */
+/** @typedef {'grammar' | 'glossary' | 'person' | 'model' | 'exploration'} Author */
 /** @typedef {{ start: number, end: number }} Span */
 /** @typedef {[x: number, y: number, width: number, height: number]} Box */
 /** @typedef {{ image: string, at_ms: number, url: string, width: number, height: number, targets?: Box[] }} Frame */
@@ -32,7 +32,7 @@
 
 /**
  * @typedef {{
- *   line: number, cell?: string, message: string, sentence: string, words: Span, authority: 'spec' | 'implicit' | 'judged',
+ *   line: number, cell?: string, message: string, sentence: string, words: Span, authority: 'spec' | 'implicit' | 'relation' | 'judged',
  *   step?: string, author?: Author, expected?: string, observed?: string, help?: string, screenshot?: string, outline?: string,
  * }} Cause
  */

@@ -1,9 +1,9 @@
 // How numbers, times, verdicts and spans are put into words.
 
 const STATUS_NAMES = { pass: 'Passed', fail: 'Failed', inconclusive: 'Inconclusive', judged: 'Judged pass', note: 'Note', not_run: 'Not run' };
-const AUTHOR_NAMES = { grammar: 'the grammar', glossary: 'the glossary', person: 'a person', model: 'a model' };
-const AUTHORITY_NAMES = { spec: 'Spec', implicit: 'Implicit', judged: 'Judged' };
-const AUTHORITY_MEANINGS = { spec: 'a sentence of the spec', implicit: 'something that no app should do', judged: 'a model’s opinion' };
+const AUTHOR_NAMES = { grammar: 'the grammar', glossary: 'the glossary', person: 'a person', model: 'a model', exploration: 'exploration' };
+const AUTHORITY_NAMES = { spec: 'Spec', implicit: 'Implicit', relation: 'Relation', judged: 'Judged' };
+const AUTHORITY_MEANINGS = { spec: 'a sentence of the spec', implicit: 'something that no app should do', relation: 'two views that must agree', judged: 'a model’s opinion' };
 const STANDING_NAMES = { applies: 'Applies', expired: 'Expired', differs: 'Fails differently', fixed: 'No longer needed' };
 
 /** @param {number} count */

@@ -23,6 +23,7 @@ pub(crate) fn diagnostic<'a>(outcome: &'a ScenarioOutcome, verdict: Verdict, cau
     let authority = match cause.authority {
         Authority::Spec => None,
         Authority::Implicit => Some("implicit: no app should do this, whatever the spec says".to_owned()),
+        Authority::Relation => Some("relation: two views of the app must agree, whatever its data".to_owned()),
         Authority::Judged => Some("judged: a model's opinion".to_owned()),
     };
     let details = [

@@ -238,5 +238,6 @@ pub(crate) fn author(author: Author) -> &'static str {
         Author::Glossary => "the glossary",
         Author::Person => "a person",
         Author::Model => "a model",
+        Author::Exploration => "exploration",
     }
 }

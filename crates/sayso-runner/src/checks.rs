@@ -5,13 +5,16 @@ use std::time::{Duration, Instant};
 
 use sayso_core::driver::Driver;
 use sayso_core::outcome::{Authority, Incident};
-use sayso_core::step::{Check, Comparison, Filter, Kind, Part, Quantifier, Set, Step, Value};
+use sayso_core::step::{Check, Comparison, Filter, Kind, Law, Part, Quantifier, Set, Step, Value};
 use sayso_oracle::{Finding, Oracle, Trouble, Truth, View};
 
 use crate::freshness::uses_page;
 use crate::question::claim_of;
 use crate::stage::Stage;
 use crate::stop::Stop;
+
+/// How many earlier pages a law may look back on.
+const REMEMBERED: usize = 30;
 
 /// What became of one reading step.
 #[derive(Clone)]
@@ -48,12 +51,16 @@ pub fn holds_on_blank(step: &Step) -> bool {
 }
 
 pub(crate) fn asks_what_appeared(step: &Step) -> bool {
-    step.parts().iter().any(|part| matches!(part, Part::Check(Check::Appears(_))))
+    matches!(step, Step::Verify { law: Law::Effect, .. })
+        || step.parts().iter().any(|part| matches!(part, Part::Check(Check::Appears(_))))
 }
 
 /// Whether the step is read together with its like, off one view.
 pub(crate) fn is_immediate(step: &Step) -> bool {
-    matches!(step, Step::Expect { within: None, .. } | Step::Require(_) | Step::Let { .. } | Step::Mark(_))
+    matches!(
+        step,
+        Step::Expect { within: None, .. } | Step::Verify { .. } | Step::Require(_) | Step::Let { .. } | Step::Mark(_)
+    )
 }
 
 impl<D: Driver> Stage<'_, D> {
@@ -168,6 +175,7 @@ impl<D: Driver> Stage<'_, D> {
             Step::Expect { check, .. } | Step::Wait { check, .. } | Step::If { check, .. } | Step::Require(check) => {
                 oracle.check(check)
             }
+            Step::Verify { law, subject } => self.verify(*law, subject.as_ref()),
             Step::Let { name, value } => match oracle.noting(name).value(value) {
                 Ok(datum) => done(noted.insert((name.clone(), datum)).1.to_string()),
                 Err(trouble) => {
@@ -188,6 +196,23 @@ impl<D: Driver> Stage<'_, D> {
             self.memory.marks.insert(name.clone(), Rc::clone(view));
         }
         reading
+    }
+
+    pub fn verify(&self, law: Law, subject: Option<&Value>) -> Finding {
+        let subject = match subject.map(|subject| self.text(subject)).transpose() {
+            Ok(subject) => subject.unwrap_or_default(),
+            Err(stop) => return Finding { observed: stop.0.message, ..Reading::unknown().finding },
+        };
+        let recent = &self.memory.history[self.memory.history.len().saturating_sub(REMEMBERED)..];
+        let case = sayso_law::Case {
+            now: self.view.inventory(),
+            earlier: recent.iter().map(|view| view.inventory()).collect(),
+            glimpses: self.memory.glimpses.iter().map(|view| view.inventory()).collect(),
+            incidents: &self.incidents,
+            subject: &subject,
+            is_own: &|address| self.settings.allows(address),
+        };
+        case.weigh(law)
     }
 
     fn is_blocked(&self, step: &Step) -> bool {
@@ -244,6 +269,11 @@ impl<D: Driver> Stage<'_, D> {
         let stop = match finding.truth {
             Truth::False if matches!(step, Step::Require(_)) => Stop::unsure("a condition of the test is not met")
                 .with_help("put the app's data into the state that the sentence assumes"),
+            Truth::False if let Step::Verify { law, .. } = step => {
+                let mut stop = Stop::fail(sayso_law::breach(*law));
+                stop.0.authority = law.authority();
+                stop
+            }
             Truth::False if !uses_page(step) && step.is_check() => Stop::fail("the app contradicts this sentence"),
             Truth::False => Stop::fail("the page contradicts this sentence"),
             _ => Stop::unsure("cannot tell whether this sentence holds")

@@ -39,7 +39,8 @@ impl Freshness {
 
 /// Whether the step acts on the page or reads it.
 pub(crate) fn uses_page(step: &Step) -> bool {
-    matches!(step, Step::Mark(_)) || step.parts().iter().any(|part| matches!(part, Part::Action(_) | Part::Set(_)))
+    matches!(step, Step::Mark(_) | Step::Verify { .. })
+        || step.parts().iter().any(|part| matches!(part, Part::Action(_) | Part::Set(_)))
 }
 
 impl<D: Driver> Stage<'_, D> {

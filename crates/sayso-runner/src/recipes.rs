@@ -45,12 +45,18 @@ impl<D: Driver> Stage<'_, D> {
         let dropdown = |oracle: &Oracle| oracle.dropdown(set);
         let field = self.find(Some(set), &dropdown).await?;
         self.last_field = Some(field.handle);
+        let chosen = self.takes_any_order.then(|| self.text(&Value::Content(set.clone())).unwrap_or_default());
         let option = |oracle: &Oracle| {
+            if let Some(chosen) = &chosen
+                && oracle.option(field.handle, choice).is_err()
+                && let Some(order) = oracle.options_like(field.handle, choice).iter().min_by_key(|one| *one == chosen)
+            {
+                return oracle.option(field.handle, order);
+            }
             // Where the field is only described, so may its option be.
             let described = || {
-                oracle
-                    .option_like(field.handle, choice)
-                    .filter(|_| matches!(set.head(), Some((_, Some(Name::Like(_))))))
+                let mut alike = oracle.options_like(field.handle, choice);
+                alike.pop().filter(|_| alike.is_empty() && matches!(set.head(), Some((_, Some(Name::Like(_))))))
             };
             oracle.option(field.handle, choice).or_else(|trouble| {
                 Ok(Target { is_guess: true, ..oracle.option(field.handle, &described().ok_or(trouble)?)? })

@@ -7,7 +7,7 @@ use sayso_core::driver::Driver;
 use sayso_core::outcome::{Event, SentenceOutcome, Status, StepOutcome, Verdict};
 use sayso_core::scenario::Argument;
 use sayso_core::script::{CitedStep, Reading, Script};
-use sayso_core::step::Step;
+use sayso_core::step::{Law, Step};
 use sayso_oracle::{Truth, View};
 
 use crate::checks::{asks_what_appeared, is_immediate};
@@ -177,6 +177,8 @@ impl Run {
             match step(*place) {
                 Step::Act(_) | Step::If { .. } | Step::Fixture(_) | Step::ActAs(_) => {
                     stage.watchful = self.is_watched(later);
+                    stage.takes_any_order =
+                        later.first().is_some_and(|next| matches!(step(*next), Step::Verify { law: Law::Sorting, .. }));
                     let refusal = self.refused_sign_in(stage, &places, *place);
                     self.act(stage, step(*place), *place, is_there).await.map_err(|stop| {
                         refusal.filter(|_| stop.0.verdict == Verdict::Fail).unwrap_or((Site::Step(*place), stop))

@@ -57,6 +57,8 @@ pub(crate) struct Stage<'a, D> {
     pub is_refused: bool,
     /// A check is coming that asks what appeared, so the page is watched while it settles.
     pub watchful: bool,
+    /// The order is about to be verified, so any option that has the key's words will do.
+    pub takes_any_order: bool,
     pub notes: Notes,
     pub recorder: Recorder,
     pub trail: Option<Trail>,
@@ -125,6 +127,7 @@ impl<'a, D: Driver> Stage<'a, D> {
             user: None,
             is_refused: false,
             watchful: false,
+            takes_any_order: false,
             notes: Notes::default(),
             recorder: Recorder::new(),
             trail: None,

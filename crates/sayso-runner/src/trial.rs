@@ -9,7 +9,8 @@ use sayso_core::driver::{Driver, Sessions};
 use sayso_core::outcome::{Event, ScenarioOutcome, StepOutcome, Verdict};
 use sayso_core::script::Script;
 use sayso_core::secret::Secret;
-use sayso_oracle::{Oracle, View};
+use sayso_core::step::{Law, Value};
+use sayso_oracle::{Finding, Oracle, View};
 
 use crate::judges::Judges;
 use crate::scenario::{Halt, Place, Run, Site};
@@ -145,6 +146,11 @@ impl<'a, D: Driver> Trial<'a, D> {
 
     pub fn trail(&self) -> &[Footprint] {
         self.stage.trail.as_ref().map_or(&[], |trail| &trail.footprints)
+    }
+
+    /// What `verify` would come to on the page as it is, with no time to come right.
+    pub fn verify(&self, law: Law, subject: Option<&Value>) -> Finding {
+        self.stage.verify(law, subject)
     }
 
     /// All that is known to be secret by now.

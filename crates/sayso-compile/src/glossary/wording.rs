@@ -50,6 +50,7 @@ impl Wordings {
                 | Step::Mark(_)
                 | Step::Note(_)
                 | Step::Judge { .. }
+                | Step::Verify { .. }
                 | Step::Fixture(_)
                 | Step::ActAs(_) => {}
             }

@@ -66,6 +66,7 @@ pub(super) fn check(CitedStep { step, words, .. }: &CitedStep, text: &str, maske
         Step::Expect { within: Some(_), .. } if !within("claim-deadline", &cited) => {
             refuse(*words, "the check allows time that its words do not", "leave out `within`")
         }
+        Step::Verify { .. } => refuse(*words, "only a person may choose a law", "write an `expect` step"),
         Step::Judge { claim, .. } => {
             let (claimed, said) = (tokens(claim), tokens(words.slice(text)));
             if said.iter().any(|word| !is_function_word(word) && !claimed.contains(word)) {

@@ -14,7 +14,8 @@ static WORDS: LazyLock<WordList> = LazyLock::new(|| WordList::new(include_str!("
 
 /// The first run of vague words outside quotations and names. A note asks for nothing, so it may be as vague as it likes.
 pub fn words(reading: &Reading) -> Option<Span> {
-    if Understanding::of(reading) == Understanding::Note {
+    let names_a_law = reading.steps.iter().any(|cited| matches!(cited.step, Step::Verify { .. }));
+    if names_a_law || Understanding::of(reading) == Understanding::Note {
         return None;
     }
     let tokens = tokenize(&reading.sentence.text);

@@ -38,7 +38,11 @@ impl Names {
         let (name, value) = match step {
             Step::Let { name, value } => (name, Some(self.resolve(value).clone())),
             Step::Mark(name) => (name, None),
-            Step::Note(_) | Step::Expect { within: None, .. } | Step::Require(_) | Step::Judge { .. } => return,
+            Step::Note(_)
+            | Step::Expect { within: None, .. }
+            | Step::Require(_)
+            | Step::Judge { .. }
+            | Step::Verify { .. } => return,
             Step::Act(_) | Step::If { .. } | Step::Wait { .. } | Step::Expect { .. } | Step::ActAs(_) => {
                 return self.age();
             }

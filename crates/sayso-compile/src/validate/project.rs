@@ -19,7 +19,7 @@ pub fn data(cited: &CitedStep, sentence: &Sentence, steps: &[CitedStep], glossar
             of_phrase.flat_map(|other| spelled_out(&other.step)).collect()
         }
         Author::Grammar => glossary.nouns_in(&sentence.text).into_iter().flat_map(of_noun).collect(),
-        Author::Person | Author::Model => Vec::new(),
+        Author::Person | Author::Model | Author::Exploration => Vec::new(),
     }
 }
 

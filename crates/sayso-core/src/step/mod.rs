@@ -16,7 +16,9 @@ pub use parser::{ParseError, parse};
 pub use printer::quote;
 pub use rust_decimal::Decimal;
 pub use visit::Part;
-pub use vocabulary::{Attachment, Comparison, Gesture, Kind, Operator, Order, Quantifier, Relation, Side, State, Unit};
+pub use vocabulary::{
+    Attachment, Comparison, Gesture, Kind, Law, Operator, Order, Quantifier, Relation, Side, State, Unit,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
@@ -39,6 +41,11 @@ pub enum Step {
     Judge {
         subject: Set,
         claim: String,
+    },
+    /// `verify LAW [for VALUE]`: the latest action has kept to what any sound app keeps to.
+    Verify {
+        law: Law,
+        subject: Option<Value>,
     },
     /// `wait until CHECK [within N seconds]`
     Wait {
@@ -255,7 +262,7 @@ pub enum Check {
 impl Step {
     /// Whether the step tests the app, so that a scenario with it can pass.
     pub fn is_check(&self) -> bool {
-        matches!(self, Self::Expect { .. } | Self::Judge { .. })
+        matches!(self, Self::Expect { .. } | Self::Judge { .. } | Self::Verify { .. })
     }
 
     /// Whether the step does something or waits, so that repeating its sentence repeats it.

@@ -63,6 +63,10 @@ impl Parser<'_> {
             Step::Require(self.check()?)
         } else if self.eat("judge") {
             Step::Judge { subject: self.set()?, claim: self.after(":", Self::name_text)? }
+        } else if self.eat("verify") {
+            let law =
+                self.one_of(Law::ALL).ok_or_else(|| self.expected("a law such as `sorting` or `no exception`"))?;
+            Step::Verify { law, subject: law.has_subject().then(|| self.after("for", Self::atom)).transpose()? }
         } else if self.eat("wait until") {
             Step::Wait { check: self.check()?, within: self.within()? }
         } else if self.eat("if") {

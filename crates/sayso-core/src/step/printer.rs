@@ -34,6 +34,7 @@ impl Display for Step {
             Self::Expect { check, within } => write!(f, "expect {check}{}", deadline(within)),
             Self::Require(check) => write!(f, "require {check}"),
             Self::Judge { subject, claim } => write!(f, "judge {subject}: {}", quote(claim)),
+            Self::Verify { law, subject } => write!(f, "verify {law}{}", suffix("for", subject.as_ref().map(atom))),
             Self::Wait { check, within } => write!(f, "wait until {check}{}", deadline(within)),
             Self::If { check, action } => write!(f, "if {check} then {action}"),
             Self::Note(None) => f.write_str("note"),

@@ -19,6 +19,7 @@ impl Step {
             Self::Let { value, .. } => vec![Part::Value(value)],
             Self::Expect { check, .. } | Self::Wait { check, .. } | Self::Require(check) => vec![Part::Check(check)],
             Self::Judge { subject, .. } => vec![Part::Set(subject)],
+            Self::Verify { subject, .. } => subject.iter().map(Part::Value).collect(),
             Self::If { check, action } => vec![Part::Check(check), Part::Action(action)],
             Self::Fixture(call) => call.values().map(Part::Value).collect(),
             Self::Mark(_) | Self::Note(_) | Self::ActAs(_) => vec![],

@@ -1,5 +1,7 @@
 //! The closed word classes of the step language. Each is declared once, with its spellings, for parser and printer.
 
+use crate::outcome::Authority;
+
 macro_rules! word_class {
     ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = [$($spelling:literal),+],)+ }) => {
         $(#[$doc])*
@@ -201,5 +203,48 @@ word_class! {
         All = ["all"],
         Some = ["some"],
         No = ["no"],
+    }
+}
+
+word_class! {
+    /// What any sound app keeps to, whatever its spec says.
+    Law {
+        NoException = ["no exception"],
+        NoServerError = ["no server error"],
+        NoBrokenLink = ["no broken link"],
+        NoBrokenImage = ["no broken image"],
+        NoRawValue = ["no raw value"],
+        Effect = ["effect"],
+        Destination = ["destination"],
+        Refusal = ["refusal"],
+        Sorting = ["sorting"],
+        Filtering = ["filtering"],
+        Restoration = ["restoration"],
+        Search = ["search"],
+        Paging = ["paging"],
+        Count = ["count"],
+        Total = ["total"],
+        Detail = ["detail"],
+        Saving = ["saving"],
+        Removal = ["removal"],
+        Cancellation = ["cancellation"],
+    }
+}
+
+impl Law {
+    /// Whether it is verified `for` something: an order, a query, or the name of a row or link.
+    pub fn has_subject(self) -> bool {
+        use Law::*;
+        matches!(self, Destination | Sorting | Filtering | Search | Detail | Saving | Removal)
+    }
+
+    pub fn authority(self) -> Authority {
+        use Law::*;
+        match self {
+            NoException | NoServerError | NoBrokenLink | NoBrokenImage | NoRawValue | Effect | Destination
+            | Refusal => Authority::Implicit,
+            Sorting | Filtering | Restoration | Search | Paging | Count | Total | Detail | Saving | Removal
+            | Cancellation => Authority::Relation,
+        }
     }
 }

@@ -26,6 +26,7 @@ pub(crate) use records::List;
 use sayso_core::snapshot::{Handle, Node, Rect, Snapshot, flag};
 use text::Transcript;
 
+use crate::inventory::Inventory;
 use crate::lexicon::{has_identifier_word, hints};
 
 /// Something on the page: the nodes from `node` up to `end`. That is one subtree or, for a section that is only a
@@ -110,6 +111,7 @@ pub struct View {
     columns: Vec<Thing>,
     /// The kinds of list seen so far in this scenario, so that one is still known with one record or none.
     patterns: Vec<shapes::Pattern>,
+    inventory: OnceCell<Inventory>,
 }
 
 impl View {
@@ -145,6 +147,7 @@ impl View {
             record_starts: HashMap::new(),
             columns: Vec::new(),
             patterns: earlier.map(|view| view.patterns.clone()).unwrap_or_default(),
+            inventory: OnceCell::new(),
         };
         view.roles = view.native_roles();
         (view.written, view.filled) = (Transcript::of(&view, false), Transcript::of(&view, true));
@@ -155,6 +158,10 @@ impl View {
 
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
+    }
+
+    pub fn inventory(&self) -> &Inventory {
+        self.inventory.get_or_init(|| Inventory::of(self))
     }
 
     /// Whether both show the same page of the app, though its content may have changed.
