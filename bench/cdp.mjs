@@ -33,6 +33,8 @@ export function startBrowser(executable, args) {
 
   /** Waits for an event of a page. @param {string} event @param {string} sessionId */
   const next = (event, sessionId) => receive(`${event} ${sessionId}`);
+  /** Hears every event of that name from the browser itself. @param {string} event @param {(params: any) => unknown} listener */
+  const on = (event, listener) => messages.on(`${event} undefined`, ({ params }) => listener(params));
   /** @param {string} method @param {object} [params] @param {string} [sessionId] */
   const send = async (method, params, sessionId) => {
     input.write(`${JSON.stringify({ id: ++lastId, method, params, sessionId })}\0`);
@@ -53,5 +55,5 @@ export function startBrowser(executable, args) {
     clearTimeout(deadline);
     rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
   };
-  return { send, next, evaluate, close };
+  return { send, next, on, evaluate, close };
 }

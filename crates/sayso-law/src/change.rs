@@ -5,14 +5,8 @@ use sayso_oracle::Widget;
 use sayso_oracle::inventory::{Inventory, Row};
 
 use crate::figures::total;
-use crate::page::{has_words, is_partial, is_same, lacking, listed, refuses, rows_in, shows, text_of, titles};
+use crate::page::{has_words, is_partial, is_same, lacking, listed, refuses, rows_in, setting, shows, text_of, titles};
 use crate::{Case, PHRASES, Ruling, broken, holds, main_list, undecided};
-
-/// What decides which rows a page shows, other than its address.
-fn setting(page: &Inventory) -> Vec<(&str, &str)> {
-    let own = page.controls.iter().filter(|one| one.row.is_none() && (one.is_selected || !one.value.is_empty()));
-    own.map(|one| (one.name.as_str(), one.value.as_str())).collect()
-}
 
 /// The names of the controls outside the rows, without their counts.
 fn surroundings(page: &Inventory) -> Vec<String> {

@@ -92,7 +92,7 @@ impl Case<'_> {
     }
 
     pub(crate) fn search(&self) -> Ruling {
-        let (query, page) = (self.subject, self.before()?);
+        let (query, page) = (self.subject, self.before_choice()?);
         let is_hit = |row: &Row| has_letters(&row.title, query);
         if path_of(&page.url) != path_of(&self.now.url) {
             let hit = main_list(self.now).and_then(|list| list.rows.iter().find(|row| is_hit(row)));
@@ -127,8 +127,11 @@ impl Case<'_> {
     }
 
     pub(crate) fn restoration(&self) -> Ruling {
-        let narrowed = self.before()?;
-        let visit = self.earlier.iter().rev().take_while(|page| path_of(&page.url) == path_of(&self.now.url));
+        let narrowed = self.before_choice()?;
+        let visit = self.earlier[..self.until_choice()]
+            .iter()
+            .rev()
+            .take_while(|page| path_of(&page.url) == path_of(&self.now.url));
         let with_list = visit.filter(|page| page.overlay.is_none()).filter_map(|page| Some((*page, main_list(page)?)));
         let mut wider = with_list.filter_map(|(page, list)| {
             let left = rows_in(narrowed, list, page).ok()?;

@@ -30,7 +30,14 @@ pub fn main_list(page: &Inventory) -> Option<&Listing> {
 /// The control that shows more of a list.
 pub fn next_page(page: &Inventory) -> Option<&Control> {
     let usable = || page.controls.iter().filter(|one| !one.is_barred && !one.is_field() && !is_in_main_list(page, one));
-    usable().find(|one| PHRASES.has("next", &one.name) && one.name.len() < 30).or(usable().find(|one| one.name == "2"))
+    let is_second = |two: &&Control| {
+        let is_run = |pair: &[Control]| match [&*pair[0].name, &*pair[1].name] {
+            ["1", "2"] | ["2", "3"] => pair[0].kind == pair[1].kind && pair.iter().all(|one| one.row.is_none()),
+            _ => false,
+        };
+        two.name == "2" && page.controls.windows(2).any(is_run)
+    };
+    usable().find(|one| PHRASES.has("next", &one.name) && one.name.len() < 30).or_else(|| usable().find(is_second))
 }
 
 fn is_in_main_list(page: &Inventory, control: &Control) -> bool {
@@ -110,6 +117,12 @@ pub(crate) fn shows(page: &Inventory, phrase: &str) -> bool {
     page.lines.iter().any(|line| !line.is_passing && has_words(&line.text, phrase))
 }
 
+/// What decides which rows a page shows, other than its address.
+pub(crate) fn setting(page: &Inventory) -> Vec<(&str, &str)> {
+    let own = page.controls.iter().filter(|one| one.row.is_none() && (one.is_selected || !one.value.is_empty()));
+    own.map(|one| (one.name.as_str(), one.value.as_str())).collect()
+}
+
 pub(crate) fn refuses(notice: &Notice) -> bool {
     notice.is_error || PHRASES.has("refusal", &notice.text)
 }
@@ -146,6 +159,25 @@ impl<'a> Case<'a> {
         self.earlier.last().copied().ok_or_else(|| "nothing has been done yet".into())
     }
 
+    /// How many earlier pages there are up to the one before the subject was chosen. After that choice, a click on
+    /// "Apply" or an Enter may have found nothing left to do.
+    pub(crate) fn until_choice(&self) -> usize {
+        let rows = |page: &'a Inventory| main_list(page).map(|list| &list.rows);
+        let is_as_now = |page: &&&'a Inventory| setting(page) == setting(self.now) && rows(page) == rows(self.now);
+        let idle = self.earlier.iter().rev().take_while(is_as_now).count();
+        let is_chosen = self.subject.is_empty()
+            || setting(self.now)
+                .iter()
+                .any(|(name, value)| has_words(name, self.subject) || has_words(value, self.subject));
+        let choice = self.earlier.iter().rev().nth(idle).filter(|page| path_of(&page.url) == path_of(&self.now.url));
+        let was_chosen = choice.is_some_and(|page| setting(page) != setting(self.now));
+        self.earlier.len() - if idle <= 2 && is_chosen && was_chosen { idle } else { 0 }
+    }
+
+    pub(crate) fn before_choice(&self) -> Result<&'a Inventory, String> {
+        self.earlier[..self.until_choice()].last().map_or_else(|| self.before(), |page| Ok(*page))
+    }
+
     /// The earlier sightings of this page, latest first.
     pub(crate) fn sightings(&self) -> impl Iterator<Item = &'a Inventory> {
         let path = path_of(&self.now.url);
@@ -154,7 +186,7 @@ impl<'a> Case<'a> {
 
     /// What became of the main list or, if only one other list has changed, of that one.
     pub(crate) fn change(&self) -> Result<Change<'a>, String> {
-        let page = self.before()?;
+        let page = if self.subject.is_empty() { self.before() } else { self.before_choice() }?;
         if path_of(&page.url) != path_of(&self.now.url) {
             return undecided("the action led to another page");
         }

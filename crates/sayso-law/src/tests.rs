@@ -115,6 +115,14 @@ fn a_filter_leaves_just_the_rows_that_show_its_value() {
 }
 
 #[test]
+fn a_button_that_applies_a_filter_may_find_it_applied() {
+    let page = |value, rows: &[&str]| list(rows).with(field("Genre", value));
+    let (all, some) = (page("All", &[DUNE, ODES]), page("Poetry", &[ODES]));
+    assert_eq!(truth(Law::Filtering, "Poetry", &[all.clone(), some.clone(), some.clone()]), True);
+    assert_eq!(truth(Law::Restoration, "", &[all.clone(), some, all.clone(), all]), True);
+}
+
+#[test]
 fn clearing_brings_every_row_back() {
     let cleared = |rows: &[&str]| truth(Law::Restoration, "", &[list(&[DUNE, ODES, EMMA]), list(&[ODES]), list(rows)]);
     assert_eq!([cleared(&[EMMA, DUNE, ODES]), cleared(&[ODES]), cleared(&[DUNE, ODES])], [True, False, False]);

@@ -87,6 +87,13 @@ impl Config {
         sayso_setup::Config { fixtures: self.fixtures.clone(), hooks: self.hooks.clone(), users: self.users.clone() }
     }
 
+    /// No sign-in is shared between sessions, unless a new one would have to wait for a one-time code.
+    pub fn sign_in_anew(&mut self) {
+        let known = self.setup().catalogue().users;
+        let has_codes = |name: &String| known.get(name).is_some_and(|user| user.has_one_time_codes);
+        self.users.iter_mut().filter(|(name, _)| !has_codes(name)).for_each(|(_, user)| user.reuse = false);
+    }
+
     pub(crate) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let single =
             [&mut self.glossary, &mut self.baseline, &mut self.run.output, &mut self.run.times, &mut self.judge.cases];

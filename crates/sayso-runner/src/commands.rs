@@ -98,14 +98,24 @@ impl<D: Driver> Stage<'_, D> {
     }
 
     pub async fn sort(&mut self, key: &str) -> Result<(), Stop> {
-        match self.oracle().column_heading(key) {
+        let dropdown = Set::Kind(Kind::Field, Some(Name::Like("sort".into())));
+        // A heading that takes no clicks must not be blamed for the order, where a drop-down does the sorting.
+        let is_only_a_heading = self.takes_any_order
+            && self.view.inventory().controls.iter().all(|control| control.heads.is_none())
+            && self.oracle().dropdown(&dropdown).is_ok();
+        match self.oracle().column_heading(key).filter(|_| !is_only_a_heading) {
             Some(_) => {
                 let heading = |oracle: &Oracle| {
                     oracle.column_heading(key).ok_or(sayso_oracle::Trouble::Unsure("the column has gone".into()))
                 };
                 self.click_and_tell(&heading).await.map(drop)
             }
-            None => self.choose(&Set::Kind(Kind::Field, Some(Name::Like("sort".into()))), key).await,
+            // That the drop-down offers the key bears out the guess that it sorts.
+            None if self.takes_any_order => {
+                let earlier = self.guess.clone();
+                self.choose(&dropdown, key).await.map(|()| self.guess = earlier)
+            }
+            None => self.choose(&dropdown, key).await,
         }
     }
 

@@ -8,6 +8,7 @@ use clap_complete::Shell;
 
 use crate::audit::AuditArgs;
 use crate::baseline::BaselineArgs;
+use crate::explore::ExploreArgs;
 use crate::export::ExportCommand;
 use crate::init::InitArgs;
 use crate::mcp::McpArgs;
@@ -39,6 +40,8 @@ pub enum Command {
     /// Write scenarios as tests for another tool
     #[command(subcommand)]
     Export(Box<ExportCommand>),
+    /// Crawl an app with no spec: map it, and save the defects that turn up as specs
+    Explore(Box<ExploreArgs>),
     /// Show, open, convert, merge or compare saved runs
     Report(ReportArgs),
     /// Accept failures of the last run, or mark cases as manual, until a date
@@ -110,6 +113,7 @@ impl Command {
             Self::Audit(args) => args.output(),
             Self::Export(target) => target.output(),
             Self::Report(args) => args.output,
+            Self::Explore(args) => Output { json: args.json, verbose: false },
             Self::Demo(args) => Output { json: args.json, verbose: false },
             _ => Output::default(),
         }

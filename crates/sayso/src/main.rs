@@ -6,6 +6,7 @@ mod check;
 mod cli;
 mod demo;
 mod exit_code;
+mod explore;
 mod export;
 mod init;
 mod mcp;
@@ -51,6 +52,7 @@ async fn execute(command: Command, output: Output) -> ExitCode {
         Command::Run(args) => run::command(&args).await,
         Command::Audit(args) => audit::command(*args).await,
         Command::Export(target) => export::command(*target).await,
+        Command::Explore(args) => explore::command(&args).await,
         Command::Baseline(args) => baseline::command(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

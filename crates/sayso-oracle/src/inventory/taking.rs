@@ -1,5 +1,6 @@
 //! Takes the inventory of a view.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use sayso_core::snapshot::flag;
@@ -31,8 +32,12 @@ struct Taking<'a> {
 impl Inventory {
     pub(crate) fn of(view: &View) -> Self {
         let (memory, snapshot) = (Memory::default(), view.snapshot());
-        let is_pop_up = |menu: &&Thing| view.is_a(menu.node, &[], &["menu", "listbox"]);
-        let menu = view.region(Kind::Menu).iter().rfind(is_pop_up).map(|menu| (Kind::Menu, *menu));
+        let is_pop_up = |node: usize| {
+            view.is_a(node, &[], &["menu", "listbox"])
+                && view.lineage(node).take(3).any(|outer| view.node(outer).is(flag::FIXED | flag::ABSOLUTE))
+                && view.furniture_around(view.thing(node)).is_none_or(|(kind, _)| kind != Kind::Sidebar)
+        };
+        let menu = view.elements(view.page(), is_pop_up).pop().map(|menu| (Kind::Menu, menu));
         let dialog = if snapshot.dialog.is_some() { Kind::BrowserDialog } else { Kind::Dialog };
         let overlay = menu.or(view.modal().map(|modal| (dialog, modal)));
         let front = overlay.map_or(view.page(), |(_, thing)| thing);
@@ -43,7 +48,8 @@ impl Inventory {
                 rows[record.nodes()].fill(Some((at, row)));
             }
         }
-        let (oracle, offered) = (Oracle::new(view, &memory), view.controls(view.page()).collect());
+        let offered = view.controls(view.page()).filter(|node| !is_face(view, *node)).collect();
+        let oracle = Oracle::new(view, &memory);
         let taking = Taking { view, oracle, front, headings: view.headings(), rows, offered };
         let is_broken = |node: usize| view.node(node).tag == "img" && view.node(node).is(flag::BROKEN);
         let broken = view.page().nodes().filter(|node| is_broken(*node) && !view.node(*node).is(flag::UNSEEN));
@@ -74,13 +80,54 @@ impl Inventory {
     }
 }
 
+/// Whether a control is only the face of the one around it, as the text in a drop-down or a button in a link is.
+fn is_face(view: &View, node: usize) -> bool {
+    let is_whole = |outer: usize| match view.role(outer) {
+        Role::Picker => view.role(node) == Role::Clickable,
+        Role::Link | Role::Button => {
+            !view.role(node).is_field() && view.text(view.thing(outer)) == view.text(view.thing(node))
+        }
+        _ => false,
+    };
+    view.lineage(node).skip(1).take(LISTENER_REACH).any(is_whole)
+}
+
+/// A header that has stuck to the top of a scrolled page is still the header.
+fn furniture(view: &View, thing: Thing) -> Option<Kind> {
+    let is_stuck = || {
+        let header = view.lineage(thing.node).find(|outer| view.is_a(*outer, &["header", "nav"], &[]))?;
+        let (rect, screen) = (view.rect(view.thing(header)), view.snapshot().viewport);
+        let is_own =
+            !view.lineage(header).any(|outer| view.is_a(outer, &["main", "article", "section"], &["main", "dialog"]));
+        (is_own && rect.y.abs() < 130.0 && rect.width * 2.0 >= screen.width).then_some(Kind::Header)
+    };
+    match view.furniture_around(thing).map(|(kind, _)| kind) {
+        None | Some(Kind::Navigation) => is_stuck().or(view.furniture_around(thing).map(|(kind, _)| kind)),
+        known => known,
+    }
+}
+
+/// A bar of filters and the results under it can be two boxes of one kind, but what is in them is not alike.
+fn are_alike(view: &View, list: &List) -> bool {
+    let kinds = |record: &Thing| -> BTreeSet<(&str, &str)> {
+        record.nodes().map(|node| (view.node(node).tag.as_str(), view.node(node).attribute("class"))).collect()
+    };
+    let is_alike = |pair: &[Thing]| {
+        let (one, other) = (kinds(&pair[0]), kinds(&pair[1]));
+        one.intersection(&other).count() * 3 >= one.union(&other).count()
+    };
+    let is_declared = !list.columns.is_empty() || view.is_a(list.whole.node, &["ul", "ol", "table"], &["list"]);
+    is_declared || !(2..=4).contains(&list.records.len()) || list.records.windows(2).any(is_alike)
+}
+
 /// The lists of data, and how many of the first are the main ones of `scope`.
 fn lists_of(view: &View, scope: Thing) -> (Vec<&List>, usize) {
     let is_data = |list: &&List| {
         !view.is_menu_bar(list)
             && !view.is_toast_stack(list)
             && !view.is_page_part(list)
-            && view.furniture_around(list.whole).is_none()
+            && furniture(view, list.whole).is_none()
+            && are_alike(view, list)
     };
     let mut lists: Vec<&List> = view.main_lists(scope).into_iter().filter(is_data).collect();
     let main = lists.len();
@@ -129,17 +176,19 @@ impl Taking<'_> {
         let is_choosable = |inner: &usize| view.node(*inner).tag == "option" && !view.node(*inner).is(flag::DISABLED);
         let column = view.column_headings().find(|column| column.holds(thing) || thing.holds(*column));
         let is_small = |outer: &usize| view.rect(view.thing(*outer)).area() * 3.0 < view.snapshot().viewport.area();
+        // A link may be wrapped around its card.
+        let is_all_of = |(list, row): RowIndex| view.text(lists[list].records[row]) == view.text(thing);
+        let row = self.rows[index].or_else(|| self.rows[view.pieces(thing).next()?].filter(|row| is_all_of(*row)));
         let input = if node.tag == "input" { node.attribute("type") } else { &node.tag };
         Control {
             handle: node.handle,
             widget: target.widget,
             is_worded: view.text(thing).contains(char::is_alphabetic),
             icon: view.icon_words(thing).iter().rev().find_map(|word| icon_meaning(word)),
-            region: view.furniture_around(thing).map_or(Kind::Main, |(kind, _)| kind),
+            region: furniture(view, thing).unwrap_or(Kind::Main),
             is_in_front: self.front.holds(thing),
-            row: self.rows[index],
-            is_row: self.rows[index].is_some_and(|(list, row)| view.text(lists[list].records[row]) == view.text(thing))
-                && view.text(thing).contains('\n'),
+            row,
+            is_row: row.is_some_and(is_all_of) && view.text(thing).contains('\n'),
             heads: column.map(|column| one_line(view.text(column))).filter(|name| !name.is_empty()),
             group: view.lineage(index).find(has_neighbour).unwrap_or(0),
             form: form_element
@@ -233,7 +282,7 @@ impl Taking<'_> {
         let line = |run: Thing| Line {
             text: one_line(view.text(run)),
             row: self.rows[run.node],
-            is_furniture: view.furniture_around(run).is_some(),
+            is_furniture: furniture(view, run).is_some(),
             is_in_front: self.front.holds(run),
             is_passing: view.messages().iter().any(|message| message.holds(run)),
             is_verbatim: run.nodes().any(is_verbatim) || view.lineage(run.node).any(is_verbatim),
@@ -241,11 +290,11 @@ impl Taking<'_> {
         self.runs(view.page()).into_iter().map(line).filter(|line| !line.text.is_empty()).collect()
     }
 
-    fn skeleton(&self) -> std::collections::BTreeSet<String> {
+    fn skeleton(&self) -> BTreeSet<String> {
         let view = self.view;
         let is_own = |node: usize| {
             !view.node(node).is(flag::INLINE)
-                && (self.front != view.page() || view.furniture_around(view.thing(node)).is_none())
+                && (self.front != view.page() || furniture(view, view.thing(node)).is_none())
                 && !view.messages().iter().any(|message| message.has(node))
         };
         let kind = |thing: Thing| {

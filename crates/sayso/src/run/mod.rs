@@ -9,7 +9,7 @@ mod worker;
 
 pub use args::{RunArgs, SelectionArgs};
 pub use keep::last_run;
-pub use round::Round;
+pub use round::{Round, supervise};
 
 use crate::exit_code::ExitCode;
 use crate::output::warn;

@@ -144,7 +144,7 @@ impl Round {
 }
 
 /// Raises the interrupt at a signal or at the time limit, and lets the work wind up. A second signal abandons it.
-async fn supervise<T>(
+pub async fn supervise<T>(
     work: impl Future<Output = T>,
     interrupt: &Interrupt,
     limit: Option<Duration>,

@@ -9,6 +9,7 @@ mod cli;
 mod command;
 mod demo;
 mod engine;
+mod explore;
 mod export;
 mod glossary;
 mod html;

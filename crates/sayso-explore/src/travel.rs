@@ -1,0 +1,72 @@
+//! Goes back to where a task waits. The app's own controls come first, since a reload may forget what was entered.
+
+use sayso_core::driver::Sessions;
+use sayso_core::step::{Gesture, Step};
+
+use crate::crawl::Crawl;
+use crate::probe::{gesture, press};
+use crate::risk::destination;
+use crate::trail::{self, Leg, Way, go_to};
+
+/// A session that has taken more steps is not used for another journey, as each step looks back on all before it.
+const LONGEST_WALK: usize = 80;
+
+impl<S: Sessions> Crawl<'_, S> {
+    /// Whether the task with this key is on offer in the end.
+    pub(crate) async fn travel(&mut self, state: usize, Way { legs, address }: &Way, key: &str) -> bool {
+        if self.walk.as_ref().is_some_and(|walk| walk.length > LONGEST_WALK) && self.restart().await.is_err() {
+            return false;
+        }
+        if self.view().is_some_and(|view| view.inventory().overlay.is_some()) {
+            self.follow(vec![press("Escape")], false).await;
+        }
+        let tail = trail::tail(legs);
+        let base = tail.first().map_or(state, |leg| leg.from.state);
+        if self.is_offered(key) {
+            return true;
+        }
+        if (self.spot.state, &self.spot.address) != (base, address) {
+            let link = self.link_to(address);
+            if !(link.is_some() && self.follow(link.into_iter().collect(), false).await && self.spot.state == base) {
+                self.follow(vec![go_to(address)], false).await;
+            }
+        }
+        if self.is_offered(key) || self.retrace(tail).await && self.is_offered(key) {
+            return true;
+        }
+        // It takes what was written on the way there.
+        self.restart().await.is_ok() && self.retrace(legs).await && self.is_offered(key)
+    }
+
+    fn link_to(&self, address: &str) -> Option<Step> {
+        let walk = self.walk.as_ref()?;
+        let view = walk.view();
+        let mut links =
+            view.inventory().controls.iter().filter(|link| link.is_in_front && self.only_looks(link, view.inventory()));
+        let link = links.find(|link| destination(link).is_some_and(|own| self.address(own) == address))?;
+        Some(gesture(Gesture::Click, walk.naming(link.handle)?))
+    }
+
+    async fn retrace(&mut self, legs: &[Leg]) -> bool {
+        for leg in legs {
+            if !self.follow(leg.steps.clone(), leg.writes).await {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Whether all the steps were taken, and the session is still open.
+    async fn follow(&mut self, steps: Vec<Step>, writes: bool) -> bool {
+        let probed = self.probe(async |probe| {
+            for step in steps {
+                probe.take(step).await?;
+            }
+            Some(())
+        });
+        let probed = probed.await;
+        let is_done = probed.is_done;
+        self.conclude(probed, writes).await;
+        is_done && self.walk.is_some()
+    }
+}
