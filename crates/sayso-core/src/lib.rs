@@ -17,4 +17,5 @@ pub mod snapshot;
 pub mod step;
 pub mod storage;
 pub mod time;
+pub mod trace;
 pub mod words;

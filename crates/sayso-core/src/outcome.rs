@@ -11,6 +11,7 @@ use crate::evidence::{ConsoleError, Frame, Request};
 use crate::run::Run;
 use crate::scenario::Span;
 use crate::script::{Author, Script};
+use crate::trace::Basis;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +32,8 @@ pub enum Authority {
     /// A sentence of the spec.
     #[default]
     Spec,
+    /// A drafted rule that waits for a person's approval.
+    Proposed,
     /// Something that no app should do, such as answering with HTTP 500.
     Implicit,
     /// Two views of the app that must agree, such as a list before and after sorting.
@@ -117,6 +120,9 @@ pub struct ScenarioOutcome {
     /// What `sayso audit` found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub audit: Option<Audit>,
+    /// The drafted rules that it tests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Basis>,
 }
 
 /// A try at a scenario other than the one that its outcome describes.
@@ -163,6 +169,12 @@ impl ScenarioOutcome {
     /// Whether the baseline excuses the result.
     pub fn is_waived(&self) -> bool {
         self.waiver.as_ref().is_some_and(|waiver| waiver.standing == Standing::Applies)
+    }
+
+    /// Whether the verdict rests on a rule that does not bind the app. What no app should do needs no rule.
+    pub fn is_proposed(&self) -> bool {
+        let needs_no_rule = |cause: &Cause| matches!(cause.authority, Authority::Implicit | Authority::Relation);
+        !self.rules.iter().all(Basis::is_binding) && !self.cause.as_ref().is_some_and(needs_no_rule)
     }
 
     /// Whether a model's opinion is among the grounds of the verdict.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::outcome::{ModelUse, ScenarioOutcome, Verdict};
 use crate::script::Script;
+use crate::trace::Requirement;
 
 /// Changes only when a field is renamed or removed.
 pub const VERSION: u32 = 1;
@@ -14,7 +15,8 @@ pub const VERSION: u32 = 1;
 pub struct Run {
     pub version: u32,
     pub verdict: Verdict,
-    /// What the exit status says: the verdict without the results that the baseline excuses.
+    /// What the exit status says: the verdict without the results that the baseline excuses, and with a failure of a
+    /// proposed rule as inconclusive.
     #[serde(default)]
     pub gate: Verdict,
     pub summary: Summary,
@@ -71,6 +73,9 @@ pub struct About {
     /// What went wrong outside any scenario, such as a hook or a missing shard. The run cannot pass with one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<String>,
+    /// The project's requirements, if one of the scenarios tests a rule.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub requirements: Vec<Requirement>,
 }
 
 /// One part of a run, counted from 1.
@@ -114,6 +119,9 @@ pub struct Summary {
     /// How many of the failed and inconclusive scenarios the baseline excuses.
     #[serde(skip_serializing_if = "is_zero")]
     pub waived: usize,
+    /// How many of the failures rest on a proposed or stale rule.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub proposed: usize,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -133,12 +141,14 @@ impl Run {
             flaky: count(&|one| one.flaky),
             not_run: count(&|one| one.not_run),
             waived: count(&ScenarioOutcome::is_waived),
+            proposed: count(&|one| one.verdict == Verdict::Fail && one.is_proposed()),
         };
         let problem = (!about.problems.is_empty()).then_some(Verdict::Inconclusive);
         let verdict = overall(scenarios.iter().map(|one| one.verdict).chain(problem));
         let gated = |one: &ScenarioOutcome| match one {
             _ if one.is_waived() => Verdict::Pass,
             _ if one.flaky && about.fail_on_flaky => Verdict::Fail,
+            _ if one.verdict == Verdict::Fail && one.is_proposed() => Verdict::Inconclusive,
             _ => one.verdict,
         };
         // A suite may have fewer scenarios than shards.
@@ -162,7 +172,8 @@ pub fn overall(verdicts: impl IntoIterator<Item = Verdict>) -> Verdict {
 mod tests {
     use super::*;
     use crate::outcome::Verdict::{Fail, Inconclusive, Pass};
-    use crate::outcome::{Standing, Waiver, WaiverKind};
+    use crate::outcome::{Authority, Cause, Standing, Waiver, WaiverKind};
+    use crate::trace::{Basis, RuleStatus};
 
     fn scenario(verdict: Verdict, standing: Option<Standing>) -> ScenarioOutcome {
         let waiver = |standing| Waiver { kind: WaiverKind::Known, reason: "late".into(), expires: "".into(), standing };
@@ -188,6 +199,19 @@ mod tests {
         assert_eq!(with(Standing::Applies), (Fail, Pass));
         assert_eq!(with(Standing::Expired), (Fail, Fail));
         assert_eq!(with(Standing::Differs), (Fail, Fail));
+    }
+
+    #[test]
+    fn only_a_rule_that_binds_fails_the_gate() {
+        let gate = |status, stale, authority| {
+            let rules = vec![Basis { id: "R1".into(), text: "Loans end".into(), status, stale }];
+            let cause = Some(Cause { authority, ..Cause::default() });
+            verdicts(About::default(), vec![ScenarioOutcome { rules, cause, ..scenario(Fail, None) }])
+        };
+        assert_eq!(gate(RuleStatus::Proposed, false, Authority::Proposed), (Fail, Inconclusive));
+        assert_eq!(gate(RuleStatus::Approved, true, Authority::Judged), (Fail, Inconclusive));
+        assert_eq!(gate(RuleStatus::Proposed, false, Authority::Implicit), (Fail, Fail));
+        assert_eq!(gate(RuleStatus::Stated, false, Authority::Spec), (Fail, Fail));
     }
 
     #[test]

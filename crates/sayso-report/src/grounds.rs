@@ -22,6 +22,7 @@ pub(crate) fn diagnostic<'a>(outcome: &'a ScenarioOutcome, verdict: Verdict, cau
     let expansion = step_at_fault(outcome, cause).map(|step| step.expansion.iter().map(|done| clean::line(done)));
     let authority = match cause.authority {
         Authority::Spec => None,
+        Authority::Proposed => Some("proposed: a drafted rule that waits for approval".to_owned()),
         Authority::Implicit => Some("implicit: no app should do this, whatever the spec says".to_owned()),
         Authority::Relation => Some("relation: two views of the app must agree, whatever its data".to_owned()),
         Authority::Judged => Some("judged: a model's opinion".to_owned()),
