@@ -4,7 +4,7 @@
 use sayso_core::driver::Driver;
 use sayso_core::outcome::Verdict;
 use sayso_core::scenario::Role;
-use sayso_core::script::{Author, Reading};
+use sayso_core::script::{Author, CitedStep, Reading};
 use sayso_core::step::{Action, Check, Kind, Name, Part, Set, Step, Value};
 use sayso_oracle::Truth;
 use sayso_runner::Site;
@@ -38,6 +38,12 @@ fn is_loose(reading: &Reading) -> bool {
     })
 }
 
+/// Whether the grammar's reading gives way to a model's. One that only names a user stays, as a model cannot name one.
+fn gives_way(reading: &Reading, is_prose: bool) -> bool {
+    let names_user = |cited: &CitedStep| matches!(cited.step, Step::ActAs(_));
+    is_grammars(reading) && (is_prose || is_loose(reading)) && !reading.steps.iter().all(names_user)
+}
+
 /// Opens the sentences, from `first` on, that the model is to work out. None of them has run.
 pub(crate) fn assign<D: Driver>(bench: &mut Workbench<'_, D>, first: usize) -> Vec<usize> {
     let readings = bench.draft.script().readings;
@@ -46,7 +52,7 @@ pub(crate) fn assign<D: Driver>(bench: &mut Workbench<'_, D>, first: usize) -> V
     let is_reviewed = (0..readings.len()).any(|at| bench.draft.is_planned(at) && !readings[at].is_unreviewed);
     let is_wanted = |(at, reading): &(usize, &Reading)| {
         let is_kept = is_reviewed && bench.draft.has_entry(*at);
-        reading.open.is_some() || is_grammars(reading) && (is_prose || is_loose(reading)) && !is_kept
+        reading.open.is_some() || gives_way(reading, is_prose) && !is_kept
     };
     let wanted: Vec<usize> = readings.iter().enumerate().skip(first).filter(is_wanted).map(|(at, _)| at).collect();
     wanted.into_iter().filter(|at| bench.take_over(*at)).collect()
@@ -70,4 +76,22 @@ pub async fn hand_over<D: Driver>(bench: &mut Workbench<'_, D>) -> bool {
         bench.leave_undecided(at, index).await
     }
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn in_prose_a_model_gets_every_reading_but_that_of_a_user() {
+        let reading = |step| {
+            let step = sayso_core::step::parse(step).unwrap();
+            Reading {
+                steps: vec![CitedStep { step, words: Default::default(), author: Author::Grammar }],
+                ..Reading::default()
+            }
+        };
+        assert!(gives_way(&reading("reload"), true) && !gives_way(&reading("reload"), false));
+        assert!(!gives_way(&reading(r#"act as "ida""#), true));
+    }
 }
