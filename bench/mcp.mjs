@@ -45,7 +45,7 @@ try {
   await client.connect(new StdioClientTransport({ command: sayso, args: ['mcp', '--url', url], cwd: folder, env }));
   assert.equal(client.getInstructions(), readFileSync(new URL('../crates/sayso-mcp/instructions.md', import.meta.url), 'utf8'));
   const { tools } = await client.listTools();
-  assert.deepEqual(tools.map(tool => tool.name), ['check', 'reset', 'observe', 'try_step', 'fill_sentence', 'run']);
+  assert.deepEqual(tools.map(tool => tool.name), ['check', 'reset', 'observe', 'try_step', 'fill_sentence', 'run', 'draft', 'add_rules', 'add_scenarios']);
 
   assert.equal((await call('check', { paths: ['.'] })).open_sentences, 2);
   assert.equal((await client.callTool({ name: 'check', arguments: { paths: ['gone.md'] } })).isError, true);

@@ -65,7 +65,7 @@ pub(crate) fn describe<'v>(
 }
 
 /// The page cannot end the block, as it cannot write the closing tag.
-fn block(tag: &str, text: &str) -> String {
+pub fn block(tag: &str, text: &str) -> String {
     format!("<{tag}>\n{}\n</{tag}>", text.replace('<', "‹"))
 }
 

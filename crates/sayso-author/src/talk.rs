@@ -28,13 +28,13 @@ impl From<Failure> for GiveUp {
 }
 
 /// One of the jobs that a model is given.
-pub(crate) struct Job {
+pub struct Job {
     pub system: &'static str,
     /// The JSON Schema of the reply.
     pub schema: &'static str,
 }
 
-pub(crate) struct Talk<'a> {
+pub struct Talk<'a> {
     pub client: &'a Client,
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn brief(text: &str) -> String {
 }
 
 impl Talk<'_> {
-    pub async fn ask<T: DeserializeOwned>(
+    pub(crate) async fn ask<T: DeserializeOwned>(
         &self,
         job: &Job,
         size: Size,

@@ -17,7 +17,7 @@ pub struct Requirement {
     pub line: Option<u32>,
     pub text: String,
     pub rules: Vec<Rule>,
-    /// Where it has rules, the stretches of it that none of them quotes.
+    /// Where it has rules that bind, the stretches of it that none of them quotes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unquoted: Vec<String>,
 }

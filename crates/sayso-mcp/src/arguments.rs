@@ -4,6 +4,8 @@
 
 use std::path::PathBuf;
 
+use sayso_core::trace::Class;
+use sayso_draft::Kind;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -62,4 +64,52 @@ pub(crate) struct Run {
     pub paths: Vec<PathBuf>,
     /// Where each case starts, as an address or a path. By default it is the server's `--url`.
     pub url: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Draft {
+    /// Requirements in Markdown or plain text. Those that were drafted from before are read too.
+    #[serde(default)]
+    pub documents: Vec<PathBuf>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct AddRules {
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rule {
+    /// `function`, `constraint`, `interaction` or `content`.
+    #[schemars(with = "String")]
+    pub class: Class,
+    /// One short sentence about one thing that a browser can show.
+    pub text: String,
+    /// The words that it comes from: an exact, unbroken quotation from one sentence of a document.
+    pub quote: String,
+    /// Those words say what the rule says. Leave it out if they only imply it.
+    #[serde(default)]
+    pub stated: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct AddScenarios {
+    pub scenarios: Vec<Scenario>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Scenario {
+    /// The id of the rule that it tests, such as R3.
+    pub rule: String,
+    /// `plain`, which is the default, `boundary` or `refusal`.
+    #[schemars(with = "Option<String>")]
+    pub kind: Option<Kind>,
+    pub name: String,
+    /// Lines of Gherkin, each with its keyword.
+    pub steps: Vec<String>,
 }

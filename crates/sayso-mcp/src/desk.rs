@@ -16,7 +16,7 @@ use crate::server::{Call, Caller, failure, success};
 use crate::session::{Opening, Session};
 use crate::tools::Request;
 use crate::veil::Veil;
-use crate::{check, run};
+use crate::{check, draft, run};
 
 pub(crate) struct Desk<S> {
     options: Options,
@@ -73,6 +73,9 @@ impl<S: Sessions> Desk<S> {
                     caller.reply(self.answer(result, &mut None).await);
                     continue;
                 }
+                Ok(Request::Draft(arguments)) => draft::draft(&arguments, &self.options).map(success),
+                Ok(Request::AddRules(arguments)) => draft::add_rules(arguments, &self.options).map(success),
+                Ok(Request::AddScenarios(arguments)) => draft::add_scenarios(arguments, &self.options).map(success),
                 Ok(Request::Observe(arguments)) => (session.as_ref().ok_or(ToolError::NoSession))
                     .map(|session| success(session.observe(&arguments.focus.unwrap_or_default()))),
                 Ok(Request::Propose { proposals, fills }) => match &mut session {
@@ -107,14 +110,16 @@ impl<S: Sessions> Desk<S> {
             }
             None => None,
         };
-        let opening = Opening { case, takes_over: reset.take_over, flags: self.options.flags.clone() };
+        let trace = self.options.trace(case.as_ref().map_or(&[], |case| std::slice::from_ref(&case.spec)))?;
+        let opening = Opening { case, trace, takes_over: reset.take_over, flags: self.options.flags.clone() };
         Ok((opening, self.settings(reset.url.as_deref())?))
     }
 
     async fn run(&mut self, arguments: Run, caller: &mut Caller) -> Result<CallToolResult, ToolError> {
         let specs = self.options.load(&arguments.paths)?;
         let settings = self.settings(arguments.url.as_deref())?;
-        run::run(&mut self.sessions, &specs, &settings, &self.options.flags, caller).await.map(success)
+        let trace = self.options.trace(&specs)?;
+        run::run(&mut self.sessions, &specs, &trace, &settings, &self.options.flags, caller).await.map(success)
     }
 
     /// A session that was cut off in mid-step is in no known state, and is ended with what it has kept.

@@ -16,6 +16,8 @@ const MAX_INCIDENTS: usize = 10;
 #[derive(Clone, Copy)]
 pub(crate) enum Fault {
     Contradiction,
+    /// The app contradicts a rule that does not bind it.
+    Proposal,
     OpenSentence,
     /// An open sentence whose entry only a person may change.
     RefusedEntry,
@@ -54,6 +56,10 @@ impl Fault {
     fn remedy(self, help: Option<&str>, is_unreviewed: bool) -> (Fix, String) {
         let (fix, advice) = match self {
             Self::Contradiction => (Fix::App, "change the app so that it does what the sentence says, not the test"),
+            Self::Proposal => (
+                Fix::Spec,
+                "this rests on a proposed or stale rule; ask the user to approve or reject it before you change the app",
+            ),
             Self::OpenSentence => (Fix::Plan, "call `reset` with this spec and scenario, then `fill_sentence`"),
             Self::RefusedEntry => (Fix::Plan, "ask the user to mend this sentence's entry in the plan"),
             Self::NoCheck => (Fix::Spec, help.unwrap_or("add a sentence that says what should be seen")),
@@ -82,6 +88,7 @@ fn steps(outcome: &ScenarioOutcome) -> impl Iterator<Item = &StepOutcome> {
 pub(crate) fn of(outcome: &ScenarioOutcome, fault: Fault, command: Option<Safe>, veil: &Veil) -> Option<Finding> {
     let cause = outcome.cause.as_ref()?;
     let is_unreviewed = outcome.sentences.iter().any(|sentence| sentence.unreviewed && sentence.text == cause.sentence);
+    let fault = if outcome.verdict == Verdict::Fail && outcome.is_proposed() { Fault::Proposal } else { fault };
     let (fix, help) = fault.remedy(cause.help.as_deref(), is_unreviewed);
     let of_page = |text: &Option<String>| text.as_deref().map(|text| veil.of_page(text));
     let incidents = steps(outcome).flat_map(|step| &step.incidents);

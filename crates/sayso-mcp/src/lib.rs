@@ -9,6 +9,7 @@ mod case;
 mod check;
 mod desk;
 mod detour;
+mod draft;
 mod error;
 mod finding;
 mod options;
@@ -20,7 +21,7 @@ mod text;
 mod tools;
 mod veil;
 
-pub use options::Options;
+pub use options::{Drafting, Options};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use sayso_core::driver::Sessions;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sayso_core::catalogue::Catalogue;
 use sayso_core::secret::{Secret, deduplicate};
+use sayso_draft::Trace;
 use sayso_runner::Settings;
 use sayso_suite::{Reproduction, Spec, bad_file};
 use url::Url;
@@ -22,6 +23,17 @@ pub struct Options {
     pub flags: Reproduction,
     /// What no result may show. The passwords of specs join these as the specs are read.
     pub secrets: Vec<Secret>,
+    pub drafting: Drafting,
+}
+
+/// Where the project keeps what is drafted from requirements.
+#[derive(Default)]
+pub struct Drafting {
+    pub root: PathBuf,
+    /// For the scenarios of a new document.
+    pub folder: PathBuf,
+    /// It need not be there.
+    pub manual: PathBuf,
 }
 
 impl Options {
@@ -39,6 +51,10 @@ impl Options {
         let passwords = specs.iter().flat_map(Spec::scripts).flat_map(|script| script.secrets);
         self.remember(passwords.filter(|secret| sayso_compile::looks_like_password(secret.expose())));
         Ok(specs)
+    }
+
+    pub(crate) fn trace(&self, specs: &[Spec]) -> Result<Trace, ToolError> {
+        Ok(Trace::of(specs, &self.drafting.root, &self.secrets)?)
     }
 
     pub(crate) fn remember(&mut self, secrets: impl IntoIterator<Item = Secret>) {
@@ -76,8 +92,8 @@ mod tests {
     fn options(url: &str) -> Options {
         let settings =
             |url| Settings { allowed_origins: vec!["https://pay.test".parse().unwrap()], ..Settings::new(url) };
-        let (glossary, catalogue, flags, secrets) = Default::default();
-        Options { url: url.parse().ok(), settings: Box::new(settings), glossary, catalogue, flags, secrets }
+        let (glossary, catalogue, flags, secrets, drafting) = Default::default();
+        Options { url: url.parse().ok(), settings: Box::new(settings), glossary, catalogue, flags, secrets, drafting }
     }
 
     #[test]

@@ -3,9 +3,11 @@
 use sayso_core::driver::Sessions;
 use sayso_core::outcome::Verdict;
 use sayso_core::script::Script;
+use sayso_draft::Trace;
 use sayso_runner::{Settings, Trial};
 use sayso_suite::{Reproduction, Spec};
 
+use crate::draft;
 use crate::error::ToolError;
 use crate::finding::{self, Fault};
 use crate::results::{Report, Summary};
@@ -18,14 +20,17 @@ const MAX_FINDINGS: usize = 20;
 pub(crate) async fn run(
     sessions: &mut impl Sessions,
     specs: &[Spec],
+    trace: &Trace,
     settings: &Settings,
     flags: &Reproduction,
     caller: &mut Caller,
 ) -> Result<Report, ToolError> {
-    let scripts: Vec<Script> = specs.iter().flat_map(Spec::scripts).collect();
+    let scripts: Vec<Script> =
+        specs.iter().flat_map(Spec::scripts).filter(|script| !trace.rejects(&script.tags)).collect();
+    let (mut traced, mut seen) = (Vec::new(), settings.secrets.clone());
     let (total, mut summary, mut verdicts, mut findings) = (scripts.len(), Summary::default(), Vec::new(), Vec::new());
     for script in scripts {
-        let (outcome, fault, veil) = match Trial::open(sessions, script, settings).await {
+        let (mut outcome, fault, veil) = match Trial::open(sessions, script, settings).await {
             Ok(mut trial) => {
                 let proceeded = caller.unless_gone(trial.proceed(&mut drop)).await;
                 let ended = match proceeded {
@@ -37,6 +42,8 @@ pub(crate) async fn run(
             }
             Err(outcome) => (*outcome, Fault::Breakdown, Veil::new(&settings.secrets)),
         };
+        trace.mark(&mut outcome);
+        summary.proposed += usize::from(outcome.verdict != Verdict::Inconclusive && outcome.is_proposed());
         match outcome.verdict {
             Verdict::Pass => {
                 summary.passed += 1;
@@ -50,9 +57,14 @@ pub(crate) async fn run(
         findings.extend(finding::of(&outcome, fault, Some(command), &veil));
         verdicts.push(outcome.verdict);
         caller.report_progress(verdicts.len(), total);
+        if !outcome.rules.is_empty() {
+            seen.extend_from_slice(veil.secrets());
+            traced.push(outcome);
+        }
     }
     findings.sort_by_key(|finding| finding.verdict != Verdict::Fail);
     let omitted = findings.len().saturating_sub(MAX_FINDINGS);
     findings.truncate(MAX_FINDINGS);
-    Ok(Report { verdict: sayso_core::run::overall(verdicts), summary, findings, omitted })
+    let trace = draft::lines(trace, &traced, &Veil::new(&seen));
+    Ok(Report { verdict: sayso_core::run::overall(verdicts), summary, findings, omitted, trace })
 }

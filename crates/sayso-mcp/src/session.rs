@@ -12,6 +12,7 @@ use sayso_core::review::Understanding;
 use sayso_core::scenario::{self, Argument, Role, Scenario};
 use sayso_core::script::Reading;
 use sayso_core::step::Step;
+use sayso_draft::Trace;
 use sayso_runner::{Settings, Site};
 use sayso_suite::Reproduction;
 
@@ -31,6 +32,7 @@ const MAX_STEPS: usize = 50;
 /// What a `reset` asks for.
 pub(crate) struct Opening {
     pub case: Option<Case>,
+    pub trace: Trace,
     pub takes_over: bool,
     pub flags: Reproduction,
 }
@@ -216,7 +218,8 @@ impl<'a, D: Driver> Session<'a, D> {
             state.page = Some(self.page(&reading.sentence.text, GLANCE));
             return Ok(state);
         }
-        let outcome = self.bench.outcome().await;
+        let mut outcome = self.bench.outcome().await;
+        self.opening.trace.mark(&mut outcome);
         let fault = match Fault::of(self.bench.trial()) {
             Fault::OpenSentence => Fault::RefusedEntry,
             fault => fault,

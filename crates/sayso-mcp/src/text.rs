@@ -5,7 +5,7 @@ use std::fmt::{Display, Formatter, Result};
 use serde::Serialize;
 
 use crate::error::place;
-use crate::results::{Finding, Observation, Report, Review, Sentence, State, Summary};
+use crate::results::{Drafted, Finding, Observation, Report, Review, Sentence, State, Summary};
 
 /// What an enum's value is called in the structured result.
 fn word(value: impl Serialize) -> String {
@@ -78,7 +78,7 @@ impl Display for Observation {
 
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        let Summary { passed, failed, inconclusive, unreviewed, judged } = self.summary;
+        let Summary { passed, failed, inconclusive, unreviewed, judged, proposed } = self.summary;
         writeln!(
             out,
             "verdict: {} ({passed} passed, {failed} failed, {inconclusive} inconclusive)",
@@ -87,8 +87,23 @@ impl Display for Report {
         let some = |count| (count > 0).then_some(count);
         labelled(out, "passes that rest on unreviewed steps, which `sayso plan --diff` shows", some(unreviewed))?;
         labelled(out, "passes that rest on a model's opinion", some(judged))?;
+        labelled(out, "verdicts that rest on a proposed or stale rule", some(proposed))?;
         self.findings.iter().try_for_each(|finding| write!(out, "\n{finding}"))?;
-        omitted(out, self.omitted)
+        omitted(out, self.omitted)?;
+        self.trace.iter().try_for_each(|line| writeln!(out, "{line}"))
+    }
+}
+
+impl Display for Drafted {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        let Self { added_rules, added_scenarios, refused, specs, trace, manual } = self;
+        writeln!(out, "new rules: {}; new scenarios: {}", added_rules.len(), added_scenarios.len())?;
+        for (label, all) in
+            [("rule", added_rules), ("scenario", added_scenarios), ("refused", refused), ("spec", specs)]
+        {
+            all.iter().try_for_each(|one| labelled(out, label, Some(one)))?;
+        }
+        trace.iter().chain(manual).try_for_each(|line| writeln!(out, "{line}"))
     }
 }
 

@@ -9,9 +9,9 @@ use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::arguments::{Check, FillSentence, Observe, Proposal, Reset, Run};
+use crate::arguments::{AddRules, AddScenarios, Check, Draft, FillSentence, Observe, Proposal, Reset, Run};
 use crate::error::ToolError;
-use crate::results::{Observation, Report, Review, State};
+use crate::results::{Drafted, Observation, Report, Review, State};
 
 pub(crate) const INSTRUCTIONS: &str = include_str!("../instructions.md");
 
@@ -25,6 +25,9 @@ pub(crate) enum Request {
         fills: bool,
     },
     Run(Run),
+    Draft(Draft),
+    AddRules(AddRules),
+    AddScenarios(AddScenarios),
 }
 
 impl Request {
@@ -39,6 +42,9 @@ impl Request {
                 parse(arguments).map(|FillSentence { steps }| Self::Propose { proposals: steps, fills: true })
             }
             "run" => parse(arguments).map(Self::Run),
+            "draft" => parse(arguments).map(Self::Draft),
+            "add_rules" => parse(arguments).map(Self::AddRules),
+            "add_scenarios" => parse(arguments).map(Self::AddScenarios),
             _ => return None,
         })
     }
@@ -52,6 +58,7 @@ fn parse<T: DeserializeOwned>(mut arguments: JsonObject) -> Result<T, ToolError>
 pub(crate) fn all() -> Vec<Tool> {
     // The others work the app, whose data they may change for good.
     let reading = || ToolAnnotations::new().read_only(true).open_world(false);
+    let adding = || ToolAnnotations::new().destructive(false).open_world(false);
     vec![
         tool::<Check, Review>("check", "List cases and open sentences", include_str!("../tools/check.md"))
             .with_annotations(reading()),
@@ -65,6 +72,12 @@ pub(crate) fn all() -> Vec<Tool> {
             include_str!("../tools/fill_sentence.md"),
         ),
         tool::<Run, Report>("run", "Run specs", include_str!("../tools/run.md")),
+        tool::<Draft, Drafted>("draft", "Read requirements", include_str!("../tools/draft.md"))
+            .with_annotations(adding()),
+        tool::<AddRules, Drafted>("add_rules", "Add rules", include_str!("../tools/add_rules.md"))
+            .with_annotations(adding()),
+        tool::<AddScenarios, Drafted>("add_scenarios", "Add scenarios", include_str!("../tools/add_scenarios.md"))
+            .with_annotations(adding()),
     ]
 }
 

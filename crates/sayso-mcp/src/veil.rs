@@ -54,6 +54,10 @@ impl Veil {
         Safe(text)
     }
 
+    pub fn secrets(&self) -> &[Secret] {
+        &self.secrets
+    }
+
     fn others(&self) -> &[Secret] {
         self.secrets.get(self.passwords..).unwrap_or_default()
     }

@@ -15,7 +15,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 const VERSION: &str = "1";
 const LARGEST_FILE: u64 = 4 << 20;
 
-pub(crate) struct Document {
+pub struct Document {
     pub path: PathBuf,
     pub text: String,
 }

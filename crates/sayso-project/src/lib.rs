@@ -15,6 +15,7 @@ mod values;
 pub use app::{App, answers};
 pub use baseline::{Baseline, Entry, today};
 pub use config::{AppTable, Config, RunTable};
+pub use document::Document;
 pub use judges::{JudgeTable, Measurements, Record, Threshold};
 pub use project::{FILE_NAME, Project};
 pub use values::{Keep, Workers, web_address};

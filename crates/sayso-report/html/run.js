@@ -40,6 +40,12 @@ const weaknessesOf = ({ audit }, at) => audit?.weaknesses.filter(weakness => at 
 /** @param {Injection} fault */
 const isSurvivor = fault => fault.fate === 'survived';
 
+/** Whether the app can be held to a rule. @param {Basis} rule */
+const isBinding = ({ status, stale }) => !stale && (status === 'stated' || status === 'approved');
+
+/** Whether a verdict rests on a rule that does not bind. @param {Scenario} scenario */
+const isProposed = ({ rules = [], cause }) => !rules.every(isBinding) && cause?.authority !== 'implicit' && cause?.authority !== 'relation';
+
 /** @type {Result[]} */
 const RESULTS = ['fail', 'inconclusive', 'pass', 'judged'];
 
@@ -53,6 +59,7 @@ const MARKS = {
   incident: { name: 'Incidents', has: entry => entry.sentences.some(sentence => sentence.steps.some(step => step.incidents)) },
   'not-run': { name: 'Not run', has: entry => entry.not_run },
   stale: { name: 'Stale waiver', has: entry => entry.waiver && !entry.waived },
+  proposed: { name: 'Proposed or stale rule', has: entry => isProposed(entry) },
   survivor: { name: 'Faults survived', has: entry => injectionsOf(entry).some(isSurvivor) },
   weak: { name: 'Weak plan', has: entry => weaknessesOf(entry).length },
 };
@@ -95,6 +102,7 @@ function badgesOf(entry) {
     entry.flaky && badge('warning', 'flaky'),
     entry.judged && badge('judged', 'judged'),
     MARKS.unreviewed.has(entry) && badge('warning', 'unreviewed'),
+    entry.rules?.some(rule => rule.stale) ? badge('warning', 'stale') : isProposed(entry) && badge('warning', 'proposed'),
     MARKS.survivor.has(entry) && badge('fail', `${number(injectionsOf(entry).filter(isSurvivor).length)} survived`),
     MARKS.weak.has(entry) && badge('warning', 'weak'),
   ];
@@ -153,6 +161,8 @@ const reservations = (() => {
     [withResult('judged').length, 'judged', 'pass rests on a model’s opinion', 'passes rest on a model’s opinion', 'judged'],
     [marked('flaky').length, 'flaky', 'scenario passed only on a retry', 'scenarios passed only on a retry', 'flaky'],
     [marked('unreviewed').length, 'warning', 'scenario has unreviewed steps by a model', 'scenarios have unreviewed steps by a model', 'unreviewed'],
+    [marked('proposed').length, 'warning', 'verdict rests on a proposed or stale rule', 'verdicts rest on proposed or stale rules', 'proposed'],
+    [embedded.uncovered.length, 'not_run', 'part of the requirements is not covered', 'parts of the requirements are not covered'],
     [marked('incident', passes).length, 'warning', 'scenario passed despite an error in the app', 'scenarios passed despite errors in the app', 'incident'],
     [marked('survivor').length, 'warning', 'scenario passed despite an injected fault', 'scenarios passed despite injected faults', 'survivor'],
     [marked('weak').length, 'warning', 'scenario has a weak plan', 'scenarios have weak plans', 'weak'],
@@ -179,7 +189,7 @@ const standing = (() => {
     return { tone: 'fail', label: 'Fail', headline: failed ? failures + more : counted(marked('flaky').length, 'flaky scenario fails the run', 'flaky scenarios fail the run') };
   }
   if (run.gate === 'inconclusive' || !entries.length) {
-    const otherwise = entries.length ? 'The run is not complete' : 'No scenario was run';
+    const otherwise = failed ? `${counted(failed, 'scenario')} failed on a proposed or stale rule` : entries.length ? 'The run is not complete' : 'No scenario was run';
     return { tone: 'inconclusive', label: 'Inconclusive', headline: undecided ? `${number(undecided)} of ${counted(entries.length, 'scenario')} could not be decided` : otherwise };
   }
   if (waived) return { tone: 'waived', label: 'Passes only with waivers', headline: `Nothing new, but ${counted(waived, 'scenario')} did not pass` };

@@ -74,6 +74,7 @@ function scenarioHead(entry, fault) {
     h('h1', '', titleOf(entry)),
     h('p', 'marks muted', h('span', '', dotted(entry.feature, `${entry.file}:${entry.line}`, !entry.not_run && duration(entry.duration_ms))), tags),
     waiver && h('p', `notice ${entry.waived ? 'waived' : 'warning'}`, icon('waived'), h('bdi', '', waiverText(waiver))),
+    ruleNotices(entry),
     auditNotice(entry),
     !isBrowserless && cause && fault < 0 && h('div', 'stack', causeBox(cause, entry.verdict), causeDetails(cause, true)),
   );

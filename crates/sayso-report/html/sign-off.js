@@ -63,6 +63,7 @@ function untested() {
   const general = [...gaps, narrowed, !entries.length && 'No scenario was run'].filter(Boolean);
   return [
     general.length && [h('h3', '', 'Gaps in the run'), h('ul', 'gaps', general.map(gap => h('li', '', gap)))],
+    embedded.uncovered.length && [h('h3', '', 'Requirements that are not covered'), h('ul', 'gaps', embedded.uncovered.map(gap => h('li', '', gap)))],
     scenarioTable('Manual, left to a person', entries.filter(isManual), 'Reason', entry => entry.waiver?.reason),
     scenarioTable('Not run', undecided.filter(entry => entry.not_run), 'Reason', grounds),
     scenarioTable('Inconclusive', undecided.filter(entry => !entry.not_run), 'Why it could not be decided', grounds),
@@ -96,6 +97,7 @@ function qualifiedPasses() {
       entry.attempts?.map(({ verdict, cause }) => h('p', '', `${STATUS_NAMES[verdict]}${cause.sentence && ` at ${lineOf(cause)}`}: ${cause.message}`)),
     ),
     scenarioTable('Unreviewed: a model wrote the steps', marked('unreviewed', passes), 'Sentences', sentences(one => one.unreviewed)),
+    scenarioTable('The rule is proposed or stale', marked('proposed', passes), 'Rules', entry => entry.rules?.map(rule => h('p', '', `${rule.id}: ${rule.text}`))),
     scenarioTable('Passed despite an error in the app', marked('incident', passes), 'Incidents', entry =>
       stepsOf(entry).flatMap(step => step.incidents ?? []).map(incident => h('p', '', incidentText(incident))),
     ),
@@ -116,6 +118,7 @@ function requirementTable(file, group) {
 function requirement(entry) {
   const { cause } = entry;
   const fault = faultOf(entry);
+  const own = isProposed(entry) ? 'proposed' : 'spec';
   const cells = (/** @type {Content[]} */ ...contents) => contents.map(content => h('td', '', content));
   const checks = entry.sentences.map((sentence, at) => {
     const steps = sentence.steps.filter(step => /^(expect|judge) /.test(step.step));
@@ -123,12 +126,12 @@ function requirement(entry) {
     if (!steps.length && !unread && at !== fault) return undefined;
     const found = at === fault ? [cause?.observed ?? cause?.message] : steps.map(step => step.observed);
     const evidence = found.map(text => text && h('code', '', text));
-    const authority = at === fault && cause ? cause.authority : steps.some(step => step.judged) ? 'judged' : 'spec';
+    const authority = at === fault && cause ? cause.authority : steps.some(step => step.judged) ? 'judged' : own;
     const words = [link(placeOf(entry, at), '', h('bdi', '', sentence.text)), ' ', sentence.unreviewed && badge('warning', 'unreviewed')];
     return h('tr', '', cells(words, evidence, sentence.status !== 'not_run' && AUTHORITY_NAMES[authority], statusLabel(signOfSentence(sentence))));
   });
   const summary = cause && fault < 0 ? capital(cause.message) : dotted(`Line ${entry.line}`, entry.recording && counted(entry.recording.length, 'picture'));
-  const authority = !entry.not_run && AUTHORITY_NAMES[cause?.authority ?? (entry.judged ? 'judged' : 'spec')];
+  const authority = !entry.not_run && AUTHORITY_NAMES[cause?.authority ?? (entry.judged ? 'judged' : own)];
   const title = h('th', { scope: 'rowgroup' }, link(placeOf(entry), '', titleOf(entry)), ' ', badgesOf(entry));
   return h('tbody', '', h('tr', 'requirement', title, cells(h('span', 'muted', summary), authority, statusLabel(signOf(entry)))), checks);
 }

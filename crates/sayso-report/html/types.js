@@ -1,4 +1,4 @@
-// The shapes of the data, which mirror `run.rs`, `outcome.rs`, `evidence.rs` and `audit.rs` of sayso-core. Only the checker reads this.
+// The shapes of the data, which mirror `run.rs`, `outcome.rs`, `evidence.rs`, `trace.rs` and `audit.rs` of sayso-core. Only the checker reads this.
 
 /** @typedef {'pass' | 'fail' | 'inconclusive'} Verdict */
 /** @typedef {Verdict | 'note' | 'not_run'} Status */
@@ -32,10 +32,14 @@
 
 /**
  * @typedef {{
- *   line: number, cell?: string, message: string, sentence: string, words: Span, authority: 'spec' | 'implicit' | 'relation' | 'judged',
+ *   line: number, cell?: string, message: string, sentence: string, words: Span, authority: 'spec' | 'proposed' | 'implicit' | 'relation' | 'judged',
  *   step?: string, author?: Author, expected?: string, observed?: string, help?: string, screenshot?: string, outline?: string,
  * }} Cause
  */
+
+/** @typedef {{ id: string, text: string, status: 'stated' | 'proposed' | 'approved' | 'rejected', stale?: boolean }} Basis */
+/** @typedef {Basis & { class: string, quote: string, scenarios: { file: string, line: number, name: string, id?: string }[] }} Rule */
+/** @typedef {{ file: string, line?: number, text: string, rules: Rule[] }} Requirement */
 
 /** @typedef {'caught' | 'undecided' | 'survived'} Fate */
 /** @typedef {{ kind: string, sentence: number, line: number, words: Span, step?: string, message: string, help: string }} Weakness */
@@ -55,7 +59,7 @@
  *   file: string, name: string, id?: string, line: number, key: string, tags?: string[], verdict: Verdict, cause?: Cause,
  *   sentences: Sentence[], duration_ms: number, not_run?: boolean, flaky?: boolean, waiver?: Waiver, command?: string,
  *   attempts?: { verdict: Verdict, cause: Cause, duration_ms: number }[], recording?: Frame[],
- *   feature?: string, example?: [name: string, value: string][], audit?: Audit,
+ *   feature?: string, example?: [name: string, value: string][], audit?: Audit, rules?: Basis[],
  * }} Scenario
  */
 
@@ -64,6 +68,7 @@
  *   sayso: string, started_ms: number, url: string, environment?: string, build?: string, commit?: string, browser?: string,
  *   emulation?: string, workers: number, selected: number, shard?: { current: number, total: number }, filters?: string[],
  *   unselected?: { file: string, line: number, name: string, id?: string }[], fail_on_flaky?: boolean, problems?: string[],
+ *   requirements?: Requirement[],
  * }} About
  */
 
@@ -76,5 +81,5 @@
 
 /**
  * What the page is given. Each of the `causes` lists the scenarios that share it, by their places in the run.
- * @typedef {{ run: Run, seed: string, causes: [title: string, members: number[]][], audit: Totals | null }} Embedded
+ * @typedef {{ run: Run, seed: string, causes: [title: string, members: number[]][], audit: Totals | null, uncovered: string[] }} Embedded
  */

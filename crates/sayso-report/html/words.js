@@ -2,8 +2,8 @@
 
 const STATUS_NAMES = { pass: 'Passed', fail: 'Failed', inconclusive: 'Inconclusive', judged: 'Judged pass', note: 'Note', not_run: 'Not run' };
 const AUTHOR_NAMES = { grammar: 'the grammar', glossary: 'the glossary', person: 'a person', model: 'a model', exploration: 'exploration' };
-const AUTHORITY_NAMES = { spec: 'Spec', implicit: 'Implicit', relation: 'Relation', judged: 'Judged' };
-const AUTHORITY_MEANINGS = { spec: 'a sentence of the spec', implicit: 'something that no app should do', relation: 'two views that must agree', judged: 'a model’s opinion' };
+const AUTHORITY_NAMES = { spec: 'Spec', proposed: 'Proposed', implicit: 'Implicit', relation: 'Relation', judged: 'Judged' };
+const AUTHORITY_MEANINGS = { spec: 'a sentence of the spec', proposed: 'a drafted rule that waits for approval', implicit: 'something that no app should do', relation: 'two views that must agree', judged: 'a model’s opinion' };
 const STANDING_NAMES = { applies: 'Applies', expired: 'Expired', differs: 'Fails differently', fixed: 'No longer needed' };
 
 /** @param {number} count */

@@ -4,9 +4,9 @@ use sayso_core::outcome::ModelUse;
 use sayso_core::run::Run;
 
 use crate::causes::{CauseGroup, new_causes};
-use crate::clean;
 use crate::terminal::{DIM, WARNING, paint, verdict};
 use crate::wording::{self, count, duration};
+use crate::{clean, trace};
 
 /// With this many scenarios, the first of them have scrolled away.
 const LONG_RUN: usize = 10;
@@ -35,7 +35,10 @@ pub(crate) fn lines(run: &Run, colour: bool, follows_blank_line: bool) -> Vec<St
     if !lines.is_empty() || !follows_blank_line {
         lines.push(String::new());
     }
-    for block in [causes(run, colour, is_long), notices.collect()].into_iter().filter(|block| !block.is_empty()) {
+    let trace = (!run.about.requirements.is_empty()).then(|| trace::lines(&run.about.requirements, &run.scenarios));
+    let trace = trace.iter().flatten().map(|line| clean::line(line)).collect();
+    for block in [trace, causes(run, colour, is_long), notices.collect()].into_iter().filter(|block| !block.is_empty())
+    {
         lines.extend(block.into_iter().chain([String::new()]));
     }
     lines.extend(verdict_lines(run, colour));

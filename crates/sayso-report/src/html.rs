@@ -32,6 +32,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("../html/overview.js"),
     include_str!("../html/evidence.js"),
     include_str!("../html/audit.js"),
+    include_str!("../html/trace.js"),
     include_str!("../html/player.js"),
     include_str!("../html/scenario.js"),
     include_str!("../html/sign-off.js"),
@@ -45,6 +46,7 @@ const STYLES: &[&str] = &[
     include_str!("../html/overview.css"),
     include_str!("../html/scenario.css"),
     include_str!("../html/audit.css"),
+    include_str!("../html/trace.css"),
     include_str!("../html/sign-off.css"),
 ];
 
@@ -57,6 +59,7 @@ struct Embedded<'a> {
     /// Each cause's title and members.
     causes: Vec<(String, Vec<usize>)>,
     audit: Option<Totals>,
+    uncovered: Vec<String>,
 }
 
 /// Writes `index.html`. It shows the pictures that the run names by paths inside `folder`, and no others.
@@ -77,7 +80,8 @@ fn page(run: &Run) -> io::Result<String> {
     );
     let causes = causes(run).into_iter().map(|CauseGroup { title, members, .. }| (title, members)).collect();
     let audit = run.scenarios.iter().any(|scenario| scenario.audit.is_some()).then(|| Totals::of(run));
-    let embedded = Embedded { run, seed: run.about.seed.to_string(), causes, audit };
+    let uncovered = run.about.requirements.iter().flat_map(crate::trace::gaps).collect();
+    let embedded = Embedded { run, seed: run.about.seed.to_string(), causes, audit, uncovered };
     // Without a `<`, no text can end the element that holds the data, or start a comment in it.
     let data = serde_json::to_string(&embedded)?.replace('<', "\\u003c");
     let verdict = match (run.gate, run.verdict) {

@@ -22,6 +22,7 @@ mod progress;
 mod review;
 mod save;
 mod terminal;
+pub mod trace;
 mod wording;
 
 use std::io;

@@ -150,6 +150,9 @@ fn overlay(earlier: Run, later: Run, are_alike: bool) -> Run {
         let mut seen: HashSet<_> = scenarios.iter().map(|one| (one.file.clone(), one.line, one.name.clone())).collect();
         about.unselected.retain(|one| seen.insert((one.file.clone(), one.line, one.name.clone())));
     }
+    if !later.about.requirements.is_empty() {
+        about.requirements = later.about.requirements;
+    }
     about.problems.extend(later.about.problems);
     about.fail_on_flaky |= later.about.fail_on_flaky;
     Run::new(about, scenarios, earlier.duration_ms.saturating_add(later.duration_ms), sum(earlier.model, later.model))

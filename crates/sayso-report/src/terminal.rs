@@ -56,6 +56,8 @@ impl Terminal {
             let style = if outcome.is_waived() { DIM } else { WARNING };
             lines.push(format!("  {} {}", self.paint(style, "baseline:"), clean::line(&wording::waiver(waiver))));
         }
+        let label = self.paint(WARNING, "rule:");
+        lines.extend(wording::proposals(outcome).map(|rule| format!("  {label} {}", clean::line(&rule))));
         if !outcome.not_run {
             lines.extend(self.course(outcome));
             lines.extend(self.grounds(outcome));
@@ -209,6 +211,7 @@ fn heading(outcome: &ScenarioOutcome) -> (&'static str, Style) {
         (None, _) if outcome.not_run => ("NOT RUN", WARNING.bold()),
         (None, _) if outcome.flaky => ("FLAKY", WARNING.bold()),
         (None, Verdict::Pass) => ("PASS", verdict(Verdict::Pass).1),
+        (None, Verdict::Fail) if outcome.is_proposed() => ("FAIL (PROPOSED)", WARNING.bold()),
         (None, Verdict::Fail) => ("FAIL", verdict(Verdict::Fail).1),
         (None, Verdict::Inconclusive) => ("INCONCLUSIVE", verdict(Verdict::Inconclusive).1),
     }

@@ -3,11 +3,12 @@
 
 use sayso_core::outcome::{Cause, ScenarioOutcome, SentenceOutcome, Standing, Verdict, Waiver, WaiverKind};
 use sayso_core::run::{About, Run, Summary};
+use sayso_core::trace::Basis;
 
 use crate::{clean, terminal};
 
 /// As much of a value as fits a line.
-const VALUE_LENGTH: usize = 160;
+pub(crate) const VALUE_LENGTH: usize = 160;
 
 pub(crate) fn verdict(verdict: Verdict) -> &'static str {
     terminal::verdict(verdict).0
@@ -76,6 +77,14 @@ pub(crate) fn waiver(Waiver { kind, reason, expires, standing }: &Waiver) -> Str
     }
 }
 
+/// The rules of a scenario that do not bind the app.
+pub(crate) fn proposals(scenario: &ScenarioOutcome) -> impl Iterator<Item = String> {
+    scenario.rules.iter().filter(|rule| !rule.is_binding()).map(|Basis { id, text, status, stale }| match stale {
+        true => format!("{id} is stale, as its requirement has changed or gone: {text}"),
+        false => format!("{id} is {status}: {text}"),
+    })
+}
+
 /// How many scenarios ended in each way.
 pub(crate) fn counts(run: &Run) -> String {
     let Summary { passed, failed, inconclusive, judged, flaky, not_run, .. } = run.summary;
@@ -88,9 +97,10 @@ pub(crate) fn counts(run: &Run) -> String {
 
 /// Why the gate may differ from the verdict; nothing where it cannot.
 pub(crate) fn gate(run: &Run) -> Option<String> {
-    let Summary { waived, flaky, .. } = run.summary;
+    let Summary { waived, flaky, proposed, .. } = run.summary;
     let reasons = [
         (waived > 0).then(|| format!("not counting {} that the baseline excuses", count(waived, "scenario"))),
+        (proposed > 0).then(|| format!("{} of a proposed or stale rule, as inconclusive", count(proposed, "failure"))),
         (flaky > 0 && run.about.fail_on_flaky).then(|| "a flaky scenario counts as a failure".to_owned()),
         (run.scenarios.is_empty() && run.gate != run.verdict).then(|| "no scenario falls to this shard".to_owned()),
     ];

@@ -58,6 +58,8 @@ pub(crate) enum Cause {
     Io(#[source] io::Error),
     #[error("unknown format; a spec is {FORMATS}")]
     UnknownFormat,
+    #[error("unknown format; requirements are Markdown (.md, .markdown) or plain text (.txt)")]
+    NoProse,
     #[error("the folder holds no spec; a spec is {FORMATS}")]
     NoSpecs,
     #[error("the file is empty")]

@@ -25,6 +25,7 @@ mod limits;
 mod marker;
 mod pairing;
 mod passage;
+mod prose;
 mod sheet;
 mod table;
 mod title;
@@ -44,6 +45,7 @@ pub use crate::error::SpecError;
 use crate::error::{Cause, Fault};
 pub use crate::grid::{GridRow, parse_grid, read_grid};
 use crate::passage::Passage;
+pub use crate::prose::{Statement, read_prose};
 use crate::tree::Notation;
 use crate::wrap::Syntax;
 

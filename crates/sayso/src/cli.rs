@@ -8,6 +8,7 @@ use clap_complete::Shell;
 
 use crate::audit::AuditArgs;
 use crate::baseline::BaselineArgs;
+use crate::draft::DraftArgs;
 use crate::explore::ExploreArgs;
 use crate::export::ExportCommand;
 use crate::init::InitArgs;
@@ -42,6 +43,8 @@ pub enum Command {
     Export(Box<ExportCommand>),
     /// Crawl an app with no spec: map it, and save the defects that turn up as specs
     Explore(Box<ExploreArgs>),
+    /// Turn a requirements document into rules and scenarios, plan them, and trace the verdicts
+    Draft(Box<DraftArgs>),
     /// Show, open, convert, merge or compare saved runs
     Report(ReportArgs),
     /// Accept failures of the last run, or mark cases as manual, until a date
@@ -113,6 +116,7 @@ impl Command {
             Self::Audit(args) => args.output(),
             Self::Export(target) => target.output(),
             Self::Report(args) => args.output,
+            Self::Draft(args) => args.output,
             Self::Explore(args) => Output { json: args.json, verbose: false },
             Self::Demo(args) => Output { json: args.json, verbose: false },
             _ => Output::default(),

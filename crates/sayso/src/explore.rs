@@ -110,6 +110,36 @@ pub async fn command(args: &ExploreArgs) -> Loaded<ExitCode> {
     Ok(signal.unwrap_or(code))
 }
 
+/// Where an exploration saves its manual, unless it is told otherwise.
+pub fn manual_path(project: &Project) -> PathBuf {
+    project.root.join(FOLDER).join("manual.json")
+}
+
+/// A short exploration that only looks, for another command. It is saved in the usual folder.
+pub async fn survey(
+    project: &Project,
+    stage: &Stage,
+    mut settings: Settings,
+    signals: &mut Signals,
+) -> Result<Exploration, ExitCode> {
+    let (folder, guard) = (project.root.join(FOLDER), Arc::new(Guard { is_read_only: true, ..Guard::default() }));
+    settings.screenshots = Some(folder.join("screenshots"));
+    let (time, tell) = (Some(BUDGET / 4), |_: &str| ());
+    let brief =
+        Brief { tell: &tell, settings: &settings, guard: &guard, user: None, time, actions: None, folder: &folder };
+    let work = explore(project, stage, &brief, Arc::clone(&guard));
+    let problem = match supervise(work, &settings.interrupt, None, signals).await {
+        (_, Some(signal)) => return Err(signal),
+        (None, None) => return Err(ExitCode::Interrupted),
+        (Some(Err(problem) | Ok(Exploration { ending: Ending::Breakdown(problem), .. })), None) => problem,
+        (Some(Ok(exploration)), None) => match exploration.save(&folder) {
+            Ok(()) => return Ok(exploration),
+            Err(error) => format!("cannot write to {}: {error}", folder.display()),
+        },
+    };
+    Err(complain(&format!("cannot explore: {problem}"), ExitCode::Inconclusive))
+}
+
 /// Starts the app and runs the project's hooks, as a run does.
 async fn explore(
     project: &Project,

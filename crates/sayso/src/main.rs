@@ -5,6 +5,7 @@ mod baseline;
 mod check;
 mod cli;
 mod demo;
+mod draft;
 mod exit_code;
 mod explore;
 mod export;
@@ -51,6 +52,7 @@ async fn execute(command: Command, output: Output) -> ExitCode {
         Command::Init(args) => init::command(args).await,
         Command::Run(args) => run::command(&args).await,
         Command::Audit(args) => audit::command(*args).await,
+        Command::Draft(args) => draft::command(*args).await,
         Command::Export(target) => export::command(*target).await,
         Command::Explore(args) => explore::command(&args).await,
         Command::Baseline(args) => baseline::command(&args),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use clap::Args;
-use sayso_mcp::Options;
+use sayso_mcp::{Drafting, Options};
 use sayso_runner::Interrupt;
 
 use crate::exit_code::ExitCode;
@@ -33,6 +33,11 @@ pub async fn command(args: McpArgs) -> Loaded<ExitCode> {
         catalogue: Arc::new(project.config.setup().catalogue()),
         flags: args.stage.flags(&args.project),
         secrets: stage.secrets(&project),
+        drafting: Drafting {
+            root: project.root.clone(),
+            folder: crate::draft::folder(&project),
+            manual: crate::explore::manual_path(&project),
+        },
         settings: Box::new(move |url| stage.settings(url, &project)),
     };
     let (ending, mut signals) = (Interrupt::default(), Signals::listen());

@@ -49,7 +49,8 @@ impl Case<'_> {
         };
         let judged = self.is_judged_pass().then(|| "judged: the pass rests on a model's opinion".to_owned());
         let waiver = scenario.waiver.as_ref().map(wording::waiver);
-        let parts: Vec<String> = [waiver, result, judged].into_iter().flatten().collect();
+        let parts: Vec<String> =
+            [waiver, result, judged].into_iter().flatten().chain(wording::proposals(scenario)).collect();
         (!parts.is_empty()).then(|| parts.join("; "))
     }
 
@@ -66,6 +67,7 @@ impl Case<'_> {
             ("sayso:manual", self.mark == Mark::Waived(WaiverKind::Manual)),
             ("sayso:flaky", self.scenario.flaky),
             ("sayso:judged", self.is_judged_pass()),
+            ("sayso:proposed", self.scenario.is_proposed()),
         ];
         let own = own.into_iter().filter(|(_, applies)| *applies).map(|(tag, _)| tag);
         self.scenario.tags.iter().map(String::as_str).chain(own).collect()
@@ -80,6 +82,7 @@ fn files(run: &Run) -> Vec<Vec<Case<'_>>> {
             (Some(waiver), _) => Mark::Waived(waiver.kind),
             (None, Verdict::Pass) if scenario.flaky && run.about.fail_on_flaky => Mark::Failed,
             (None, Verdict::Pass) => Mark::Passed,
+            (None, Verdict::Fail) if scenario.is_proposed() => Mark::Inconclusive,
             (None, Verdict::Fail) => Mark::Failed,
             (None, Verdict::Inconclusive) => Mark::Inconclusive,
         };

@@ -8,6 +8,8 @@ use sayso_core::outcome::Verdict;
 use sayso_core::run::About;
 use sayso_core::secret::deduplicate;
 use sayso_core::words::nearest;
+use sayso_draft::Trace;
+use sayso_model::Client;
 use sayso_project::{Baseline, FILE_NAME, Keep, Project, RunTable};
 use sayso_report::Format;
 use sayso_runner::Recording;
@@ -27,13 +29,17 @@ pub fn locations(args: &RunArgs) -> Vec<Location> {
 }
 
 pub fn round(args: &RunArgs) -> Loaded<Round> {
-    let (mut round, specs) = Round::arranged(args, |table, _| table)?;
-    let client = args.model.client().map_err(|error| bad_file("--model".as_ref(), None, error))?;
-    round.crew = round.crew.with_model(client, specs, &mut round.jobs);
-    Ok(Round { is_remembered: true, ..round })
+    Round::with_model(args, args.model.client().map_err(|error| bad_file("--model".as_ref(), None, error))?)
 }
 
 impl Round {
+    /// A round that writes plans if it has a model, and is remembered.
+    pub fn with_model(args: &RunArgs, client: Option<Client>) -> Loaded<Self> {
+        let (mut round, specs) = Self::arranged(args, |table, _| table)?;
+        round.crew = round.crew.with_model(client, specs, &mut round.jobs);
+        Ok(Self { is_remembered: true, ..round })
+    }
+
     /// A round with no model, and its specs. `arrange` has the last word on the `[run]` table, given the project's folder.
     pub fn arranged(args: &RunArgs, arrange: impl FnOnce(RunTable, &Path) -> RunTable) -> Loaded<(Self, Vec<Spec>)> {
         let locations = locations(args);
@@ -62,7 +68,9 @@ impl Round {
         settings.recording = recording(&project);
 
         let baseline = if args.no_baseline { Baseline::default() } else { baseline(args, &project, &specs, &cases)? };
-        let selected = selection(args, &project, locations)?.apply(&specs, cases)?;
+        let trace = Trace::of(&specs, &project.root, &settings.secrets)?;
+        let mut selected = selection(args, &project, locations)?.apply(&specs, cases)?;
+        leave_out_rejected(&mut selected.cases, &trace);
         let about = About {
             environment: args.project.environment.clone().filter(|name| !name.is_empty()),
             build: args.build.clone().or(project.config.build.clone()).filter(|name| !name.is_empty()),
@@ -72,6 +80,7 @@ impl Round {
             shard: args.shard,
             filters: selected.filters,
             unselected: selected.unselected,
+            requirements: trace.requirements.clone(),
             ..About::default()
         };
         let job = |case: Case| {
@@ -84,8 +93,16 @@ impl Round {
         }
         let flags = args.stage.all_flags(&args.project);
         let flags = flags.flag("expect-timeout", args.expect_timeout).flag("settle-timeout", args.settle_timeout);
-        let crew = Crew { baseline, flags: Some(flags), ..Crew::new(settings, stage) };
+        let crew = Crew { baseline, trace, flags: Some(flags), ..Crew::new(settings, stage) };
         Ok((Round { project, about, jobs, crew, is_remembered: false }, specs))
+    }
+}
+
+fn leave_out_rejected(cases: &mut Vec<Case>, trace: &Trace) {
+    let rejected = cases.extract_if(.., |case| trace.rejects(&case.script.tags)).count();
+    if rejected > 0 {
+        warn(&format!("scenarios that are not run, as their rules are rejected: {rejected}"));
+        cases.iter_mut().enumerate().for_each(|(index, case)| case.index = index);
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use sayso_browser::Browser;
 use sayso_core::outcome::{Event, ModelUse, ScenarioOutcome};
 use sayso_core::secret::{hide, suspects};
+use sayso_draft::Trace;
 use sayso_model::Client;
 use sayso_project::{Baseline, today};
 use sayso_runner::Settings;
@@ -20,6 +21,7 @@ pub struct Crew {
     pub settings: Settings,
     pub stage: Stage,
     pub baseline: Baseline,
+    pub trace: Trace,
     /// Without them, no command would find the specs again.
     pub flags: Option<Reproduction>,
     pub planner: Option<Planner>,
@@ -46,8 +48,8 @@ pub fn now_ms() -> u64 {
 
 impl Crew {
     pub fn new(settings: Settings, stage: Stage) -> Self {
-        let (baseline, flags, planner, auditor, exporter, browser) = Default::default();
-        Self { settings, stage, baseline, flags, planner, auditor, exporter, browser }
+        let (baseline, trace, flags, planner, auditor, exporter, browser) = Default::default();
+        Self { settings, stage, baseline, trace, flags, planner, auditor, exporter, browser }
     }
 
     /// The jobs of one spec then take turns, since each may write its plan.
@@ -82,6 +84,7 @@ impl Crew {
     fn complete(&self, job: &Job, mut outcome: ScenarioOutcome, seed: u64) -> ScenarioOutcome {
         (outcome.index, outcome.key, outcome.name) = (job.case.index, job.case.key.clone(), self.hidden(&outcome.name));
         outcome.command = self.flags.as_ref().map(|flags| flags.command(&outcome, seed, |word| self.hidden(word)));
+        self.trace.mark(&mut outcome);
         outcome.waiver = self.baseline.waiver(&outcome, today());
         if let Some(auditor) = &self.auditor {
             auditor.complete(&mut outcome, |text| self.hidden(text));

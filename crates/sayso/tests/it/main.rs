@@ -8,6 +8,7 @@ mod check;
 mod cli;
 mod command;
 mod demo;
+mod draft;
 mod engine;
 mod explore;
 mod export;

@@ -68,7 +68,7 @@ async fn a_client_of_the_revision_without_a_handshake_is_served() {
     let pipes = (server.stdout.take().unwrap(), server.stdin.take().unwrap());
     let client = ().serve_with_lifecycle(pipes, lifecycle).await.unwrap();
     let mut agent = Agent { client, server, transcript: String::new() };
-    assert_eq!(agent.client.list_all_tools().await.unwrap().len(), 6);
+    assert_eq!(agent.client.list_all_tools().await.unwrap().len(), 9);
     assert_eq!(agent.call("check", json!({ "paths": ["a.md"] })).await["open_sentences"], 1);
     assert_says(&agent.error("reset", json!({})).await, "give `url`");
 }

@@ -46,7 +46,19 @@ fn samples() -> TempDir {
         audit: one.audit.clone().map(|audit| Audit { weaknesses: audit.weaknesses, ..Audit::default() }),
         ..one.clone()
     };
+    let basis = serde_json::json!({ "id": "R2", "text": "No loan is due in the <b>past", "status": "proposed" });
+    let mut rule = serde_json::json!({ "class": "constraint", "quote": "a due date", "scenarios": [] });
+    rule.as_object_mut().unwrap().extend(basis.as_object().unwrap().clone());
+    let requirements = serde_json::json!([
+        { "file": "loans.md", "line": 3, "text": "Each loan has a due date.", "rules": [rule] },
+        { "file": "loans.md", "line": 5, "text": "Staff print receipts.", "rules": [] },
+    ]);
+    let traced = About { requirements: serde_json::from_value(requirements).unwrap(), ..About::default() };
+    let rules = vec![serde_json::from_value(basis).unwrap()];
+    let proposed =
+        ScenarioOutcome { rules, verdict: Verdict::Fail, cause: Some(Default::default()), ..plain[0].clone() };
     let runs = [
+        ("traced", traced, vec![proposed]),
         ("read", About::default(), audited.iter().map(unstarted).collect()),
         ("audit", About::default(), audited),
         ("mixed", mixed, all.clone()),
