@@ -341,7 +341,7 @@ export const section = query(
 declare const sayso: {
   textOf: typeof textOf;
   queries: Record<string, (root: Element, given: unknown) => Element[]>;
-  state(): { isBusy: boolean; isLoading: boolean };
+  state(): Promise<{ isBusy: boolean; isLoading: boolean }>;
 };
 
 /** Runs first in every page. It opens shadow roots, and follows short timers. */
@@ -357,9 +357,10 @@ function install(queries: object) {
   const { setTimeout: set, clearTimeout: clear } = window as Window;
   const setTimeout = (handler: TimerHandler, delay = 0, ...rest: unknown[]) => {
     const [id, key] = [set(handler, delay, ...rest), `${delay}${handler}`];
-    repeats.set(key, (repeats.get(key) ?? 0) + 1);
-    if (delay <= 1000 && repeats.get(key)! <= 3) timers.add(id);
-    if (timers.has(id)) set(() => timers.delete(id), delay);
+    const done = () =>
+      timers.delete(id) && repeats.set(key, (repeats.get(key) ?? 0) + 1);
+    if (delay <= 1000 && (repeats.get(key) ?? 0) < 3) timers.add(id);
+    if (timers.has(id)) set(done, delay);
     return id;
   };
   const clearTimeout = (id: number) => (timers.delete(id), clear(id));
@@ -367,15 +368,19 @@ function install(queries: object) {
   const isMoving = (one: Animation) =>
     one.playState === "running" &&
     Number(one.effect?.getComputedTiming().endTime) <= 1000;
-  const state = () => ({
-    isBusy:
-      document.readyState !== "complete" ||
-      timers.size > 0 ||
-      document.getAnimations().some(isMoving),
-    isLoading:
-      /^loading(\W*|.*(…|\.\.\.))$/im.test(document.body.innerText) ||
-      Array.from(document.querySelectorAll(spinners)).some(isSeen),
-  });
+  // A framework may render in many small tasks, and show nothing until the last.
+  const idle = () =>
+    new Promise((resume) => requestIdleCallback(resume, { timeout: 1000 }));
+  const state = () =>
+    idle().then(() => ({
+      isBusy:
+        document.readyState !== "complete" ||
+        timers.size > 0 ||
+        document.getAnimations().some(isMoving),
+      isLoading:
+        /^loading(\W*|.*(…|\.\.\.))$/im.test(document.body.innerText) ||
+        Array.from(document.querySelectorAll(spinners)).some(isSeen),
+    }));
   Object.assign(window, {
     setTimeout,
     clearTimeout,
@@ -481,8 +486,14 @@ export function without<T>(list: T[], item: T) {
   return list.filter((_, index) => index !== at);
 }
 
+/** A value for each match. It starts again if the list changes meanwhile. */
 export async function each<T>(all: Locator, get: (one: Locator) => Promise<T>) {
-  return Promise.all((await all.all()).map(get));
+  for (;;) {
+    const members = await all.all();
+    const values = Promise.all(members.map(get));
+    await Promise.race([values.catch(() => {}), pause(500)]);
+    if ((await all.count()) === members.length) return values;
+  }
 }
 
 /** The matches, of which there must be at least one. */

@@ -64,6 +64,13 @@ pub fn ending(ways: Vec<Way>, hops: &[Hop]) -> Vec<Way> {
     ways.into_iter().map(|(cost, own)| (cost, [&own[..], hops].concat())).collect()
 }
 
+/// The ways as tests of the elements that have been found, the plainest first.
+fn among(mut ways: Vec<Way>) -> Vec<Way> {
+    ways.retain(|(_, hops)| !matches!(&hops[0], Hop::Css(selector) if selector.is_child));
+    ways.sort_by_key(|(cost, _)| *cost);
+    ways.into_iter().map(|(cost, hops)| (cost + BY_CSS, vec![Hop::And(Locator::default().then(hops))])).collect()
+}
+
 impl Case<'_> {
     /// The ways that do not depend on what the element says.
     pub fn nameless(&self, index: usize) -> Vec<Way> {
@@ -239,13 +246,10 @@ impl Scene<'_> {
         let (view, first) = (case.view, own[0]);
         let scope = if wanted[0].is_empty() { scope.clone() } else { self.entered(&scope.unfiltered(), first)? };
         let starts = case.matches(&scope);
-        // A scope of several elements may have what is wanted as one of them.
-        if starts.contains(&first) && starts.len() > 1 {
-            let among = |(_, hops): Way| scope.then([Hop::And(Locator::default().then(hops))]);
-            let mut ways = ways;
-            ways.retain(|(_, hops)| !matches!(&hops[0], Hop::Css(selector) if selector.is_child));
-            ways.sort_by_key(|(cost, _)| *cost);
-            return ways.into_iter().map(among).find_map(|locator| self.verified(locator, wanted, fit));
+        // In a scope of several elements, one of them may be what is wanted, or be the place to look in.
+        let start = view.lineage(first).find(|outer| starts.len() > 1 && starts.contains(outer));
+        if start == Some(first) {
+            return among(ways).into_iter().find_map(|(_, hops)| self.verified(scope.then(hops), wanted, fit));
         }
         let holders = view.lineage(first).skip(1).take_while(|outer| !starts.contains(outer));
         let holders =
@@ -259,7 +263,8 @@ impl Scene<'_> {
                 inner.iter().take(2).map(|inner| (outer.0 + inner.0 + 2, [&outer.1[..], &inner.1].concat()))
             })
         });
-        let places: Vec<Way> = [(0, Vec::new())].into_iter().chain(singles).chain(pairs).collect();
+        let own_part = among(start.map(|start| case.holding(start)).unwrap_or_default());
+        let places: Vec<Way> = [(0, Vec::new())].into_iter().chain(singles).chain(pairs).chain(own_part).collect();
         let mut options: Vec<(usize, &Way, &Way)> =
             ways.iter().flat_map(|way| places.iter().map(move |place| (way.0 + place.0, place, way))).collect();
         options.sort_by_key(|(cost, ..)| *cost);
