@@ -2,6 +2,7 @@
 // Exports plans to Playwright, type-checks the tests, and runs them under Playwright Test, clean and with each fault.
 //   node bench/export.mjs [APP…] [--spec REGEX] [--change REGEX] [--level prose]   the corpus beside the checkout
 //   node bench/export.mjs --demo [--change REGEX]                                  the demo shop and its defects
+//   node bench/export.mjs --quick                                                  a part of that
 // `--bin` names the build. `--reuse` runs the tests of the last export.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
@@ -15,10 +16,11 @@ const { values: flags, positionals } = parseArgs({
   options: {
     bin: { type: 'string', default: RELEASE },
     demo: { type: 'boolean', default: false },
+    quick: { type: 'boolean', default: false },
     reuse: { type: 'boolean', default: false },
     level: { type: 'string', default: 'steps' },
     spec: { type: 'string', default: '' },
-    change: { type: 'string' },
+    change: { type: 'string', default: '' },
   },
 });
 const bin = resolve(flags.bin);
@@ -26,6 +28,7 @@ const bin = resolve(flags.bin);
 const beside = path => join(import.meta.dirname, path);
 // The tests must lie where they can import Playwright.
 const WORK = beside('../target/export');
+const QUICK = { specs: ['basket.md', 'changes.feature', 'sign-in.txt'], scenarios: 4, bug: 'wrong-total' };
 
 /** @param {string} name @param {number} count @param {number} total @param {number} least the share that it must reach */
 function figure(name, count, total, least) {
@@ -47,17 +50,19 @@ async function demo() {
   execFileSync(bin, ['demo', '--export', specs]);
   process.env.SAYSO_BROWSER = execFileSync(bin, ['install-browser'], { encoding: 'utf8' }).trim();
   const sound = await serveDemo(bin);
-  const { scenarios, secrets } = exportSpecs(bin, [specs], sound.url, folder);
-  figure('exported whole', scenarios.filter(scenario => scenario.exported).length, SCENARIOS, 1);
+  const chosen = flags.quick ? QUICK.specs.map(name => join(specs, name)) : [specs];
+  const { scenarios, secrets } = exportSpecs(bin, chosen, sound.url, folder);
+  const total = flags.quick ? QUICK.scenarios : SCENARIOS;
+  figure('exported whole', scenarios.filter(scenario => scenario.exported).length, total, 1);
   checkTypes([folder]);
   const tests = runTests(folder, sound.url, secrets);
   sound.stop();
   for (const { title, line, message } of tests.filter(test => !test.passed)) console.error(title, line, message);
-  figure('passed on the sound shop', tests.filter(test => test.passed).length, SCENARIOS, 1);
+  figure('passed on the sound shop', tests.filter(test => test.passed).length, total, 1);
 
   const listed = execFileSync(bin, ['demo', '--list'], { encoding: 'utf8' }).matchAll(/^(\S+) .*\((\S+):(\d+)\)$/gm);
   const all = [...listed].map(([, id, spec, line]) => ({ id, spec, line: Number(line) }));
-  const bugs = all.filter(({ id }) => id.match(flags.change ?? '^wrong-total$'));
+  const bugs = all.filter(({ id }) => (flags.quick ? id === QUICK.bug : id.match(flags.change)));
   let caught = 0;
   for (const { id, spec, line } of bugs) {
     const shop = await serveDemo(bin, [id]);
@@ -91,7 +96,7 @@ function corpus() {
       mkdirSync(folderOf(app), { recursive: true });
       score(app, '^clean$', ['export', bin]);
     }
-    return score(app, flags.change ?? '', ['test']);
+    return score(app, flags.change, ['test']);
   });
   checkTypes(apps.map(app => folderOf(app)));
   const clean = rows.filter(row => row.kind === 'clean');
@@ -105,4 +110,4 @@ function corpus() {
   figure('harmless changes passed', harmless.filter(row => row.verdict === 'pass').length, harmless.length, 0);
 }
 
-await (flags.demo ? demo() : corpus());
+await (flags.demo || flags.quick ? demo() : corpus());
