@@ -139,6 +139,10 @@ impl<D: Driver> Probe<'_, '_, D> {
     /// Sends the form without one field. If it is still there then, the field is filled in again.
     async fn leave_out(&mut self, (field, own): &Entry<'_>, entries: &[Entry<'_>], submit: &Control) -> Option<()> {
         let (set, held) = (self.naming(field)?, self.relocate(field)?.value);
+        // Typed in again, the page's text would be taken for the name of a secret.
+        if held.contains("${") {
+            return Some(());
+        }
         let clear = self.take(gesture(Gesture::Clear, set.clone())).await?;
         if self.relocate(field)?.value.is_empty() && self.naming(submit).is_some() {
             let is_own_entry =

@@ -116,7 +116,10 @@ impl<D: Driver> Probe<'_, '_, D> {
         let view = self.view();
         for law in [Law::NoException, Law::NoServerError, Law::NoBrokenImage, Law::NoRawValue] {
             let finding = self.walk.trial.verify(law, None);
-            if finding.truth == Truth::False {
+            // A made-up word is no picture's address, and that is not the app's fault.
+            let is_own_doing =
+                law == Law::NoBrokenImage && self.walk.made.iter().any(|(_, made)| finding.observed.contains(made));
+            if finding.truth == Truth::False && !is_own_doing {
                 self.suspect(law, "", &finding.observed, self.steps.clone());
             }
         }

@@ -252,7 +252,8 @@ impl Survey<'_> {
             (other.group, other.kind) == (control.group, control.kind)
                 && other.handle != control.handle
                 && !other.is_barred
-                && !WORDS.starts("changing", &other.name)
+                && !other.submits
+                && !["changing", "sending"].iter().any(|class| WORDS.starts(class, &other.name))
                 && self.caution.of_click(other, page) != Risk::Forbidden
         };
         if let Some(column) = control.heads.as_ref().filter(|_| !control.is_field()) {
