@@ -111,7 +111,7 @@ impl<'a> Campaign<'a> {
         Ok(audit)
     }
 
-    /// Adds a survivor's picture and the sentence that would catch it. A lost write that lost nothing is no fault.
+    /// Adds a survivor's picture and the sentence that would catch it. One that did no harm is no fault.
     async fn conclude(&mut self, fired: Fired, aimed: &Aimed, sound: [&[Moment]; 2]) -> Option<Injection> {
         if fired.injection.fate != Fate::Survived {
             return Some(fired.injection);
@@ -123,6 +123,13 @@ impl<'a> Campaign<'a> {
             if suggestion.is_none() && aimed.fault.kind == FaultKind::LostWrite && !looks_saved(after) {
                 return None;
             }
+        }
+        // The app has asked again, or has done without.
+        if suggestion.is_none()
+            && aimed.fault.kind == FaultKind::ServerError
+            && after.is_some_and(|it| !it.has_written())
+        {
+            return None;
         }
         let save = |jpeg: &Vec<u8>| {
             let image = format!("images/{}.jpg", digest(jpeg));

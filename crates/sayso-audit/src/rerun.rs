@@ -1,11 +1,12 @@
 //! Runs a scenario with one fault, and makes sure that the fault fired.
 
+use std::rc::Rc;
+
 use sayso_browser::Trap;
 use sayso_core::audit::{Fate, FaultKind, Injection};
-use sayso_core::driver::Driver;
+use sayso_core::driver::{Driver, Input};
 use sayso_core::outcome::Verdict;
 use sayso_core::secret::Secret;
-use sayso_core::snapshot::Handle;
 
 use crate::aim;
 use crate::fault::{Aimed, Harm};
@@ -74,13 +75,13 @@ async fn inject(walk: &mut Walk<'_>, aimed: &Aimed, sound: &[Moment]) -> Option<
                 || sound.has_written()
                 || !now.view.looks_the_same_as(&sound.view);
             (now.catch.is_sprung && is_felt).then_some(())?;
-            Some((aimed.clone(), picture(walk, None).await))
+            Some((aimed.clone(), picture(walk).await))
         }
         Harm::Detour(address) => {
             walk.trial.divert(address).await.ok()?;
             (!walk.trial.view().looks_the_same_as(&walk.now().view)).then_some(())?;
             walk.note_view();
-            Some((aimed.clone(), picture(walk, None).await))
+            Some((aimed.clone(), picture(walk).await))
         }
         Harm::Alter(_) => {
             let holds = walk.get_ready().await;
@@ -88,13 +89,13 @@ async fn inject(walk: &mut Walk<'_>, aimed: &Aimed, sound: &[Moment]) -> Option<
             let Harm::Alter(alterations) = &aimed.fault.harm else { return None };
             walk.trial.hold(true).await;
             // What is about to be hidden can still be scrolled to.
-            picture(walk, Some(alterations[0].target())).await;
+            walk.trial.driver().send(&Input::Reveal(alterations[0].target())).await.ok()?;
             walk.alter(&aimed.fault, alterations).await.then_some(())?;
             walk.note_view();
-            let jpeg = picture(walk, None).await;
-            if walk.now().is_before_reading(walk.script) {
+            let jpeg = picture(walk).await;
+            while walk.now().is_before_looking(walk.script) {
                 walk.advance(None, &mut drop).await;
-                // The checks may have waited until the app drew the page anew.
+                // The app may have drawn the page anew by the time that it was read.
                 let stands = walk.has_stopped() || walk.trial.driver().still_shows(alterations).await.ok()?;
                 stands.then_some(())?;
             }
@@ -103,8 +104,8 @@ async fn inject(walk: &mut Walk<'_>, aimed: &Aimed, sound: &[Moment]) -> Option<
     }
 }
 
-async fn picture(walk: &mut Walk<'_>, scrolled_to: Option<Handle>) -> Option<Vec<u8>> {
-    let (view, secrets) = (std::rc::Rc::clone(walk.trial.view()), walk.trial.secrets().to_vec());
-    let taken = walk.trial.driver().picture(view.snapshot(), scrolled_to.as_slice(), true, &secrets).await;
+async fn picture(walk: &mut Walk<'_>) -> Option<Vec<u8>> {
+    let (view, secrets) = (Rc::clone(walk.trial.view()), walk.trial.secrets().to_vec());
+    let taken = walk.trial.driver().picture(view.snapshot(), &[], false, &secrets).await;
     taken.ok().flatten().map(|picture| picture.jpeg)
 }

@@ -87,7 +87,9 @@ fn candidates(sides: &Sides) -> Vec<String> {
             all.push(format!("{text} is listed"));
         }
         let label = at.checked_sub(1).map(|before| pieces[before].text.trim().trim_end_matches(':'));
-        let is_label = |label: &&str| !label.contains(|it: char| it.is_ascii_digit()) && label.split(' ').count() <= 3;
+        let is_short = |text: &str| text.split_whitespace().count() <= 3;
+        let is_label =
+            |label: &&str| !label.contains(|it: char| it.is_ascii_digit()) && is_short(label) && is_short(&text);
         all.extend(label.filter(is_label).and_then(quoted).map(|label| format!("The {label} is {text}")));
         all.push(format!("The page shows {text}"));
     }

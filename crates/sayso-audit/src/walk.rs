@@ -7,7 +7,7 @@ use sayso_browser::{Alteration, Browser, Catch, Session, Trap};
 use sayso_core::outcome::{Event, ScenarioOutcome};
 use sayso_core::script::Script;
 use sayso_core::snapshot::{Handle, flag};
-use sayso_core::step::{Action, Step};
+use sayso_core::step::{Action, Gesture, Step};
 use sayso_oracle::View;
 use sayso_runner::{Place, Settings, Trial};
 
@@ -51,6 +51,17 @@ impl Moment {
     pub fn is_before_reading(&self, script: &Script) -> bool {
         let reads = |step: &Step| matches!(step, Step::Wait { .. }) || !step.is_deed();
         self.next.first().map(|place| step_at(script, *place)).is_some_and(reads)
+    }
+
+    /// The same, or the next step only scrolls, points or waits.
+    pub fn is_before_looking(&self, script: &Script) -> bool {
+        let looks = |(_, action): (Place, &Action)| {
+            matches!(
+                action,
+                Action::Gesture(Gesture::ScrollTo | Gesture::Hover, _) | Action::Scroll { .. } | Action::Pause(_)
+            )
+        };
+        self.is_before_reading(script) || action_of(script, &self.next).is_some_and(looks)
     }
 
     /// Whether the next steps are checks that need no judge.

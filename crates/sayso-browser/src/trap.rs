@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sayso_core::driver::{Breakdown, Input};
+use sayso_core::snapshot::Handle;
 use serde_json::{Value, json};
 
 use crate::cdp::{Connection, Event, lock, text};
@@ -39,6 +40,8 @@ pub struct Catch {
     pub answers: Vec<Answer>,
     /// It withheld an input or a request.
     pub is_sprung: bool,
+    /// What was clicked first. A second click on it closes what the first opened.
+    opener: Option<Handle>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -152,13 +155,18 @@ impl Snare {
 
     /// Counts the input, and says whether it is withheld. Looking about, and closing what was opened, do not count.
     pub fn withholds(&self, input: &Input) -> bool {
+        let mut catch = lock(&self.catch);
         let counts = match input {
-            Input::Click(_) | Input::DoubleClick(_) | Input::RightClick(_) | Input::Drag { .. } => true,
+            Input::Click(target) if catch.inputs == 0 => {
+                catch.opener = Some(*target);
+                true
+            }
+            Input::Click(target) => catch.opener != Some(*target),
+            Input::DoubleClick(_) | Input::RightClick(_) | Input::Drag { .. } => true,
             Input::Write { .. } | Input::Type(_) | Input::Select { .. } | Input::Upload { .. } => true,
             Input::Press(keys) => keys.key != "Escape",
             _ => false,
         };
-        let mut catch = lock(&self.catch);
         catch.inputs += usize::from(counts);
         let is_withheld = counts && self.trap == Trap::Deaf(catch.inputs);
         catch.is_sprung |= is_withheld;

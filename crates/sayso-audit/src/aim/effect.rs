@@ -30,7 +30,9 @@ pub(super) fn faults(page: &Page, walk: &Walk, action: Place) -> Vec<Fault> {
     let seen = |view| Page { view, oracle: Oracle::new(view, &memory), secrets: page.secrets };
     // The page as it last was, with nothing lying over it that is not there now.
     let is_alike = |view: &&View| view.is_same_page(page.view) && view.has_dialog() == page.view.has_dialog();
-    let before = earlier.iter().rev().map(|moment| &*moment.view).find(is_alike).map(seen);
+    // Another user sees another page, even at the same address.
+    let is_other_user = matches!(step_at(walk.script, action), Step::Act(Action::SignIn { .. } | Action::SignOut));
+    let before = earlier.iter().rev().map(|moment| &*moment.view).find(is_alike).filter(|_| !is_other_user).map(seen);
 
     let old_notices = seen(&previous.view).notices();
     let mut notices = page.notices();
