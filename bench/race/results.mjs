@@ -46,7 +46,7 @@ export const byQuantity = series => [...new Set(series.map(it => it.quantity))].
 /** @param {Ratio} ratio */
 function target({ value, least, most }) {
   if (least !== undefined) return `target at least ${least}: ${value >= least ? 'met' : 'MISSED'}`;
-  return most === undefined ? '' : `target at most ${most}: ${value <= most ? 'met' : 'MISSED'}`;
+  return most === undefined ? '' : `target at most ${most}: ${value > 0 && value <= most ? 'met' : 'MISSED'}`;
 }
 
 /** @param {string[][]} rows */
