@@ -49,7 +49,7 @@ pub struct Reading {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ruling {
     pub holds: bool,
-    /// A digest of the claim and the evidence.
+    /// A digest of the claim and the evidence, and then perhaps `:MODEL@PROMPT` for the judge.
     pub evidence: String,
     /// The words of the evidence that the answer rests on.
     pub quotation: String,
