@@ -86,7 +86,6 @@ impl Case<'_> {
             () if change.is_none() => undecided("the list is the same, and its rows do not tell whether they all fit"),
             () if after.is_empty() => undecided("no row is left"),
             () if after.iter().all(fits) => holds(listed(titles(after))),
-            () if strangers.is_empty() && !before.iter().any(fits) => holds(listed(titles(after))),
             () => undecided(format!("not every row shows {}", quote(value))),
         }
     }

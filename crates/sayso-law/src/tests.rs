@@ -108,7 +108,7 @@ fn a_filter_leaves_just_the_rows_that_show_its_value() {
     assert_eq!(filtered("Novels", &[DUNE, ODES, EMMA]), False);
     assert_eq!(filtered("Novels", &[DUNE]), False);
     assert_eq!(filtered("Novels", &[]), False);
-    assert_eq!(filtered("In print", &[ODES]), True);
+    assert_eq!(filtered("In print", &[ODES]), Unknown, "any subset would look the same");
     assert_eq!(filtered("In print", &[DUNE, ODES, EMMA]), Unknown);
     let [all, chosen] = ["All genres", "In print"].map(|value| field("Genre", value));
     assert_eq!(truth(Law::Filtering, "In print", &[list(&[DUNE]).with(all), list(&[DUNE, RUTH]).with(chosen)]), False);
