@@ -14,7 +14,13 @@ import { RELEASE } from './demo.mjs';
 const CUTS = 20;
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { bin: { type: 'string', default: RELEASE }, seed: { type: 'string', default: '1' }, spec: { type: 'string', default: '' }, out: { type: 'string' } },
+  options: {
+    bin: { type: 'string', default: RELEASE },
+    seed: { type: 'string', default: '1' },
+    spec: { type: 'string', default: '' },
+    'only-cut': { type: 'boolean' },
+    out: { type: 'string' },
+  },
 });
 const beside = (/** @type {string} */ path) => fileURLToPath(new URL(path, import.meta.url));
 const corpus = beside('../../shared/corpus');
@@ -90,7 +96,8 @@ async function auditApp(app, prepare) {
     writeFileSync(join(project.dir, 'sayso.toml'), `url = "${app.url}"\nhooks.reset.http = "POST http://127.0.0.1:${port}/"\n`);
     return sayso(project, ['audit', '--seed', flags.seed]).finally(project.remove);
   };
-  for (const spec of /** @type {Spec[]} */ (app.specs('steps')).filter(spec => new RegExp(flags.spec).test(spec.name))) {
+  const isWanted = (/** @type {Spec} */ spec) => new RegExp(flags.spec).test(spec.name) && (!flags['only-cut'] || cuts.has(spec.id));
+  for (const spec of /** @type {Spec[]} */ (app.specs('steps')).filter(isWanted)) {
     const [whole, made] = [await audit(freshProject(spec, beside('plans'))), cuts.get(spec.id)];
     const row = { spec: spec.id, whole, removed: made?.text, cut: made && await audit(made.project) };
     rows.push(row);
