@@ -41,8 +41,8 @@ const NOT_IN_A_NAME: &[&str] = &[
 const LONGEST_NAME: usize = 3;
 
 pub fn read(sentence: &Sentence) -> Option<Vec<CitedStep>> {
-    const TELLING: [&str; 9] =
-        ["work", "restores", "finds", "partition", "count", "adds", "agree", "survives", "nothing"];
+    const TELLING: [&str; 10] =
+        ["work", "restores", "finds", "partition", "count", "adds", "agree", "survives", "nothing", "refused"];
     let lower = sentence.text.to_lowercase();
     if sentence.argument.is_some() || !TELLING.iter().any(|word| lower.contains(word)) {
         return None;

@@ -1,12 +1,10 @@
-//! What no page should do: throw, fail, show a raw value, ignore a click, mislead, or accept what it calls invalid.
+//! What no page should do: throw, fail, show a raw value, ignore a click or mislead.
 
 use sayso_core::outcome::Incident;
 use sayso_core::step::{Kind, quote};
 use sayso_core::words::{is_function_word, stem};
-use sayso_oracle::Widget;
 use sayso_oracle::inventory::{Control, Inventory, Line};
 
-use crate::page::{is_same, listed, refuses, shows};
 use crate::{Case, PHRASES, Ruling, broken, holds, path_of, undecided, words};
 
 /// A longer line is prose, which may speak of anything.
@@ -33,12 +31,8 @@ fn telling(name: &str) -> Vec<String> {
     words(name).iter().filter(is_telling).map(|word| stem(word)).collect()
 }
 
-fn can_sign_out(page: &Inventory) -> bool {
-    page.controls.iter().any(|control| PHRASES.has("sign out", &control.name))
-}
-
 impl Case<'_> {
-    fn all_answered(&self) -> Result<(), String> {
+    pub(crate) fn all_answered(&self) -> Result<(), String> {
         let unanswered = self.incidents.iter().find(|incident| matches!(incident, Incident::NoAnswer { .. }));
         unanswered.map_or(Ok(()), |incident| undecided(incident.to_string()))
     }
@@ -132,41 +126,6 @@ impl Case<'_> {
         match twin.filter(|_| !is_mentioned && path_of(&now.url) != "/") {
             Some(twin) => broken(format!("it leads where {} does, to {}", quote(&twin.name), quote(&now.heading))),
             None => undecided(format!("the page is headed {}, which may mean the same", quote(&now.heading))),
-        }
-    }
-
-    pub(crate) fn refusal(&self) -> Ruling {
-        let (before, now) = (self.before()?, self.now);
-        let is_filled =
-            |field: &&Control| field.widget == Widget::Textbox && field.is_in_front && !field.value.is_empty();
-        let filled: Vec<&Control> = before.controls.iter().filter(is_filled).collect();
-        let is_kept = |field: &&Control| {
-            now.controls.iter().any(|own| is_same(&own.name, &field.name) && own.value == field.value)
-        };
-        let news = || now.notices.iter().filter(|notice| !before.notices.contains(notice));
-        if let Some(notice) = news().find(|notice| refuses(notice)) {
-            return holds(format!("the page says {}", quote(&notice.text)));
-        }
-        self.all_answered()?;
-        if let Some(notice) = news().find(|notice| PHRASES.has("success", &notice.text)) {
-            return broken(format!("the page says {}", quote(&notice.text)));
-        }
-        if now.notices.iter().any(refuses) && filled.iter().any(is_kept) {
-            return holds("the form is still there, with its complaint");
-        }
-        let entered = filled.iter().map(|field| &field.value).filter(|value| value.len() >= 8);
-        let shown: Vec<&String> = entered.filter(|value| shows(now, value) && !shows(before, value)).collect();
-        let has_thanks = PHRASES.has("success", &now.heading) && now.heading != before.heading;
-        // A preview, or the next step of a longer form, shows what was entered too.
-        let is_listed = |value: &&String| now.lines.iter().any(|line| line.row.is_some() && line.text == **value);
-        match () {
-            () if filled.iter().any(is_kept) => undecided("the form is still there, and does not say why"),
-            () if can_sign_out(now) && !can_sign_out(before) => broken("the user is signed in"),
-            () if has_thanks => broken(format!("the page says {}", quote(&now.heading))),
-            () if shown.iter().any(|value| is_same(value, &now.heading) || is_listed(value)) => {
-                broken(format!("the page now shows {}", listed(shown)))
-            }
-            () => undecided("the page does not say whether the form was accepted"),
         }
     }
 }

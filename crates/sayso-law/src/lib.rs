@@ -11,6 +11,7 @@ mod narrowing;
 mod page;
 mod paging;
 mod phrases;
+mod refusal;
 mod sorting;
 #[cfg(test)]
 mod tests;
@@ -62,7 +63,8 @@ impl Case<'_> {
             Law::NoRawValue => self.no_raw_value(),
             Law::Effect => self.effect(),
             Law::Destination => self.destination(),
-            Law::Refusal => self.refusal(),
+            Law::Refusal if self.subject.is_empty() => self.refusal(),
+            Law::Refusal => self.refusal_of_click(),
             Law::Sorting => self.sorting(),
             Law::Filtering => self.filtering(),
             Law::Restoration => self.restoration(),

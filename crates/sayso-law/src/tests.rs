@@ -216,6 +216,25 @@ fn a_form_is_accepted_only_on_plain_evidence() {
 }
 
 #[test]
+fn a_click_is_refused_by_a_complaint_or_a_disabled_button_and_silence_proves_nothing() {
+    let save = |is_barred| Control { is_barred, ..Control::new(Kind::Button, "Save") };
+    let form = |days, is_barred| list(&[DUNE]).with(field("Days", days)).with(save(is_barred));
+    let sent = |after| truth(Law::Refusal, "Save", &[form("-3", false), after]);
+    assert_eq!(sent(form("-3", false).telling("Days must be positive")), True);
+    assert_eq!(sent(form("-3", false).telling("The loan could not be saved")), True);
+    assert_eq!(truth(Law::Refusal, "Save", &[form("-3", true), form("-3", true)]), True);
+
+    assert_eq!(sent(form("-3", false).telling("Loan saved")), False);
+    assert_eq!(sent(list(&[DUNE]).telling("Thank you! Please check your mail")), False);
+    assert_eq!([sent(list(&[DUNE])), sent(form("", true))], [False; 2]);
+    assert_eq!(sent(list(&[DUNE, EMMA]).with(field("Days", "-3")).with(save(false))), False);
+
+    assert_eq!([sent(form("-3", false)), sent(form("-3", true))], [Unknown; 2]);
+    assert_eq!(sent(list(&[DUNE]).telling("Please check your mail")), Unknown);
+    assert_eq!(truth(Law::Refusal, "Send", &[form("-3", true), form("-3", true)]), Unknown);
+}
+
+#[test]
 fn raw_values_are_told_from_talk_of_them() {
     let shown = |text| truth(Law::NoRawValue, "", &[list(&[]).saying(&[text])]);
     assert_eq!(

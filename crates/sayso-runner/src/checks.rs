@@ -204,9 +204,11 @@ impl<D: Driver> Stage<'_, D> {
             Err(stop) => return Finding { observed: stop.0.message, ..Reading::unknown().finding },
         };
         let recent = &self.memory.history[self.memory.history.len().saturating_sub(REMEMBERED)..];
+        // A click that was left out, as its button is disabled, has the page that it left alone as the one before it.
+        let untouched = (law == Law::Refusal && self.has_skipped).then_some(&self.view);
         let case = sayso_law::Case {
             now: self.view.inventory(),
-            earlier: recent.iter().map(|view| view.inventory()).collect(),
+            earlier: recent.iter().chain(untouched).map(|view| view.inventory()).collect(),
             glimpses: self.memory.glimpses.iter().map(|view| view.inventory()).collect(),
             incidents: &self.incidents,
             subject: &subject,
@@ -269,9 +271,10 @@ impl<D: Driver> Stage<'_, D> {
         let stop = match finding.truth {
             Truth::False if matches!(step, Step::Require(_)) => Stop::unsure("a condition of the test is not met")
                 .with_help("put the app's data into the state that the sentence assumes"),
-            Truth::False if let Step::Verify { law, .. } = step => {
+            Truth::False if let Step::Verify { law, subject } = step => {
                 let mut stop = Stop::fail(sayso_law::breach(*law));
-                stop.0.authority = law.authority();
+                let is_specs_own = *law == Law::Refusal && subject.is_some();
+                stop.0.authority = if is_specs_own { Authority::Spec } else { law.authority() };
                 stop
             }
             Truth::False if !uses_page(step) && step.is_check() => Stop::fail("the app contradicts this sentence"),

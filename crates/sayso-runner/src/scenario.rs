@@ -275,6 +275,7 @@ impl Run {
         let attached = self.script.readings[place.0].sentence.argument.as_ref();
         stage.prepare(step)?;
         stage.read_clipboard(&[step]).await?;
+        stage.has_skipped = false;
         let done = match step {
             Step::Fixture(call) => stage.call(call, attached, self.script.secrets.len()).await,
             Step::ActAs(user) => stage.act_as(user).await,
@@ -285,6 +286,7 @@ impl Run {
             Step::Act(action) => stage.take_turn(action).await,
             Step::If { action, .. } if stage.decide(step)? => stage.take_turn(action).await,
             _ => {
+                stage.has_skipped = true;
                 stage.notes.remark(["the condition did not hold, so nothing was done".to_owned()]);
                 Ok(())
             }

@@ -55,6 +55,8 @@ pub(crate) struct Stage<'a, D> {
     pub user: Option<String>,
     /// The latest action was to sign in, and the form is still showing.
     pub is_refused: bool,
+    /// The latest action had a condition that did not hold.
+    pub has_skipped: bool,
     /// A check is coming that asks what appeared, so the page is watched while it settles.
     pub watchful: bool,
     /// The order is about to be verified, so any option that has the key's words will do.
@@ -126,6 +128,7 @@ impl<'a, D: Driver> Stage<'a, D> {
             last_clicked: String::new(),
             user: None,
             is_refused: false,
+            has_skipped: false,
             watchful: false,
             takes_any_order: false,
             notes: Notes::default(),

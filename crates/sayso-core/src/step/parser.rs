@@ -66,7 +66,11 @@ impl Parser<'_> {
         } else if self.eat("verify") {
             let law =
                 self.one_of(Law::ALL).ok_or_else(|| self.expected("a law such as `sorting` or `no exception`"))?;
-            Step::Verify { law, subject: law.has_subject().then(|| self.after("for", Self::atom)).transpose()? }
+            let subject = match law {
+                Law::Refusal => self.optional("for", Self::atom)?,
+                _ => law.has_subject().then(|| self.after("for", Self::atom)).transpose()?,
+            };
+            Step::Verify { law, subject }
         } else if self.eat("wait until") {
             Step::Wait { check: self.check()?, within: self.within()? }
         } else if self.eat("if") {
