@@ -463,7 +463,7 @@ impl<'t> Scene<'_, 't> {
             && matches!(plain.article, Article::The | Article::My | Article::That)
             && !plain.recalled
             && plain.distinction.is_none();
-        let noun = self.resolved(plain.clone())?;
+        let noun = self.by_entered_title(&plain).or_else(|| self.resolved(plain.clone()))?;
         let is_final = ["create", "place", "save", "apply", "pay"].contains(&command.as_str());
         let mut meaning = match self.subject_of_command(&noun).filter(|_| !is_final || !is_the_form) {
             Some(subject) => Meaning::act(Action::Do { command: command.clone(), subject }).about(noun),

@@ -136,6 +136,7 @@ impl<'t> Scene<'_, 't> {
     /// A gesture at a noun. A record that is left to the tester is picked once and remembered.
     pub(super) fn pointed(&self, gesture: Gesture, mut noun: Noun<'t>) -> Option<Meaning<'t>> {
         let mut steps = Vec::new();
+        noun = self.by_entered_title(&noun).unwrap_or(noun);
         if noun.ordinal == Some(Ordinal::Any)
             || noun.article == Article::A
                 && noun.is_record()

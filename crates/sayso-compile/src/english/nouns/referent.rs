@@ -145,9 +145,28 @@ impl<'t> Scene<'_, 't> {
         }
     }
 
+    /// The record that "that title" or "that name" stands for, if one was entered.
+    pub(in crate::english) fn by_entered_title(&self, noun: &Noun<'t>) -> Option<Noun<'t>> {
+        let is_title = matches!(noun.words, [word] if word.is_in("title") && !word.is("heading"));
+        if !is_title || noun.article != Article::That || noun.head.is_some() || !noun.is_simple() {
+            return None;
+        }
+        Some(Noun { name: Some(name_from(&self.entered(noun)?)?), quoted: true, ..Noun::default() })
+    }
+
     pub(in crate::english) fn resolved(&self, mut noun: Noun<'t>) -> Option<Noun<'t>> {
         if noun.recalled {
             return Some(noun);
+        }
+        if let Some(owner) = noun.owner.as_deref().and_then(|owner| self.by_entered_title(owner)) {
+            noun.owner = Some(Box::new(owner));
+        }
+        // "the loan with that title"
+        if noun.is_record() && noun.name.is_none() && !noun.plural && noun.having.len() == 2 {
+            let titled = self.unresolved(noun.having).and_then(|title| self.by_entered_title(&title));
+            if let Some(Noun { name, .. }) = titled {
+                return Some(Noun { name, having: &[], ..noun });
+            }
         }
         // "their total" is that of all the rows, and not of the one last named.
         if noun.article == Article::Its
