@@ -5,7 +5,7 @@ use sayso_core::driver::Driver;
 use sayso_core::outcome::Verdict;
 use sayso_core::scenario::Role;
 use sayso_core::script::{Author, CitedStep, Reading};
-use sayso_core::step::{Action, Check, Kind, Name, Part, Set, Step, Value};
+use sayso_core::step::{Action, Check, Kind, Law, Name, Part, Set, Step, Value};
 use sayso_oracle::Truth;
 use sayso_runner::Site;
 
@@ -38,10 +38,16 @@ fn is_loose(reading: &Reading) -> bool {
     })
 }
 
-/// Whether the grammar's reading gives way to a model's. One that only names a user stays, as a model cannot name one.
+/// Whether the grammar's reading gives way to a model's. One that asks for a law or only names a user stays, as a model
+/// can write neither, and so does one that only opens an address.
 fn gives_way(reading: &Reading, is_prose: bool) -> bool {
-    let names_user = |cited: &CitedStep| matches!(cited.step, Step::ActAs(_));
-    is_grammars(reading) && (is_prose || is_loose(reading)) && !reading.steps.iter().all(names_user)
+    let is_plain = |cited: &CitedStep| match &cited.step {
+        Step::Act(Action::Go(Value::Text(address))) => reading.sentence.text.contains(&format!("\"{address}\"")),
+        step => matches!(step, Step::ActAs(_)),
+    };
+    let is_law = |cited: &CitedStep| matches!(cited.step, Step::Verify { .. });
+    let stays = reading.steps.iter().all(is_plain) || reading.steps.iter().any(is_law);
+    is_grammars(reading) && (is_prose || is_loose(reading)) && !stays
 }
 
 /// Opens the sentences, from `first` on, that the model is to work out. None of them has run.
@@ -65,7 +71,9 @@ pub async fn hand_over<D: Driver>(bench: &mut Workbench<'_, D>) -> bool {
     let reading = bench.trial.script().readings[at].clone();
     let stopped = &reading.steps[index].step;
     let is_action = matches!(stopped, Step::Act(_)) && why.truth.is_none();
-    let is_undecided = why.truth == Some(Truth::Unknown) && why.question.is_none();
+    // No other check can tell a silent refusal from a silent success either.
+    let is_refusal = matches!(stopped, Step::Verify { law: Law::Refusal, .. });
+    let is_undecided = why.truth == Some(Truth::Unknown) && why.question.is_none() && !is_refusal;
     let is_stuck = why.verdict == Verdict::Inconclusive && why.has_page && (is_action || is_undecided);
     if !is_stuck || !is_grammars(&reading) || !bench.draft.reopen_after(at, &reading.steps[..=index]) {
         return false;
@@ -83,7 +91,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn in_prose_a_model_gets_every_reading_but_that_of_a_user() {
+    fn in_prose_a_model_gets_every_reading_but_those_that_it_could_not_better() {
         let reading = |step| {
             let step = sayso_core::step::parse(step).unwrap();
             Reading {
@@ -92,6 +100,10 @@ mod tests {
             }
         };
         assert!(gives_way(&reading("reload"), true) && !gives_way(&reading("reload"), false));
-        assert!(!gives_way(&reading(r#"act as "ida""#), true));
+        assert!(!gives_way(&reading(r#"act as "ida""#), true) && !gives_way(&reading("verify count"), true));
+        let mut opening = reading(r#"go to "/""#);
+        assert!(gives_way(&opening, true));
+        opening.sentence.text = r#"I go to "/""#.into();
+        assert!(!gives_way(&opening, true));
     }
 }

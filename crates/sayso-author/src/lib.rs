@@ -19,6 +19,6 @@ pub use assignment::{hand_over, is_grammars};
 pub use effect::only_moves;
 pub use navigator::verdict_of_no_effect;
 pub use page::{block, conceal};
-pub use planner::run;
+pub use planner::{Directions, run};
 pub use talk::{Failure, Job, Talk};
 pub use workbench::{Acted, Checked, Workbench};

@@ -15,7 +15,7 @@ use sayso_oracle::View;
 use serde::Deserialize;
 
 use crate::effect::{clicked, only_moves};
-use crate::page::{ROOM, fenced};
+use crate::page::{ROOM, block, fenced};
 use crate::planner::Flow;
 use crate::split::{Kind, Task};
 use crate::talk::{ATTEMPTS, GiveUp, Job, Talk, brief};
@@ -136,7 +136,10 @@ impl Navigator<'_> {
             text += "Put every value in double quotes, numbers too.\n";
         }
         let focus: Vec<&str> = self.goals[self.reached()..].iter().map(|goal| goal.goal.as_str()).collect();
-        text + "\n" + &fenced(setback, &bench.page(&focus.join(" "), false, ROOM))
+        let focus = focus.join(" ");
+        let known = bench.directions.map(|directions| directions(&focus)).filter(|known| !known.is_empty());
+        text.extend(known.map(|known| format!("\n{}", block("manual", known.trim_end()))));
+        text + "\n" + &fenced(setback, &bench.page(&focus, false, ROOM))
     }
 
     async fn follow<D: Driver>(&mut self, bench: &mut Workbench<'_, D>, reply: &Reply) -> Result<Turn, GiveUp> {

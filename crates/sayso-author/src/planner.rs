@@ -20,18 +20,23 @@ pub(crate) enum Flow {
     Halted,
 }
 
+/// Tells what is known of the way to some goals, in the app's words. It may be nothing.
+pub type Directions<'a> = &'a dyn Fn(&str) -> String;
+
 /// The outcome, and the plan if it has changed.
 pub async fn run(
     sessions: &mut impl Sessions,
     draft: Draft,
     settings: &Settings,
     client: &Client,
+    directions: Directions<'_>,
     emit: &mut dyn FnMut(Event),
 ) -> (ScenarioOutcome, Option<Plan>) {
     let mut bench = match Workbench::open(sessions, draft, settings, emit).await {
         Ok(bench) => bench,
         Err(outcome) => return (*outcome, None),
     };
+    bench.directions = Some(directions);
     let talk = Talk { client };
     let worked = settings.interrupt.unless_raised(work(&talk, &mut bench)).await;
     let worked = worked.unwrap_or_else(|reason| Err(GiveUp(reason.into())));

@@ -13,6 +13,7 @@ use sayso_core::step::{self, Action, Check, Part, Set, Step, Value};
 use sayso_oracle::{Lens, Trouble, Truth, without_figures};
 use sayso_runner::{Place, Settings, Site, Trial};
 
+use crate::planner::Directions;
 use crate::{effect, page};
 
 pub struct Workbench<'a, D> {
@@ -21,6 +22,7 @@ pub struct Workbench<'a, D> {
     emit: Box<dyn FnMut(Event) + 'a>,
     /// A check that was taken back undecided, which the next ones must match in strength.
     pub(crate) undecided: Option<Step>,
+    pub(crate) directions: Option<Directions<'a>>,
 }
 
 /// What came of a proposed action.
@@ -62,7 +64,7 @@ impl<'a, D: Driver> Workbench<'a, D> {
     ) -> Result<Self, Box<ScenarioOutcome>> {
         let mut trial = Trial::open(sessions, draft.script(), settings).await?;
         trial.attend();
-        Ok(Self { trial, draft, emit: Box::new(emit), undecided: None })
+        Ok(Self { trial, draft, emit: Box::new(emit), undecided: None, directions: None })
     }
 
     pub fn trial(&self) -> &Trial<'a, D> {

@@ -6,6 +6,7 @@
 mod chart;
 mod confirmation;
 mod crawl;
+mod directions;
 mod entries;
 mod exploration;
 mod form;

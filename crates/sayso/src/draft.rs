@@ -81,6 +81,12 @@ pub fn folder(project: &Project) -> PathBuf {
     project.config.specs.iter().find(|path| path.is_dir()).cloned().unwrap_or_else(|| project.root.join("specs"))
 }
 
+/// The manual in the named file, or else the project's if it has been explored.
+pub fn saved_manual(project: &Project, named: Option<PathBuf>) -> Loaded<Option<Manual>> {
+    let path = named.or(Some(manual_path(project)).filter(|path| path.exists()));
+    path.map(|path| Manual::load(&path).map_err(refusal)).transpose()
+}
+
 pub async fn command(args: DraftArgs) -> Loaded<ExitCode> {
     let project = args.project.load(args.documents.first().map(PathBuf::as_path))?;
     let stage = args.stage.resolve(&project)?;
@@ -101,8 +107,7 @@ pub async fn command(args: DraftArgs) -> Loaded<ExitCode> {
         warn("the draft is frozen, so no model is called; `--no-frozen` allows it");
     }
     let client = args.model.client().map_err(|error| bad_file("--model".as_ref(), None, error))?;
-    let saved = args.manual.clone().or(Some(manual_path(&project)).filter(|path| path.exists()));
-    let mut manual = saved.map(|path| Manual::load(&path).map_err(refusal)).transpose()?;
+    let mut manual = saved_manual(&project, args.manual.clone())?;
     book.add_documents(&args.documents, &args.folder.clone().unwrap_or_else(|| folder(&project)))?;
     let mut signals = Signals::listen();
     match settings {
@@ -147,7 +152,7 @@ pub async fn command(args: DraftArgs) -> Loaded<ExitCode> {
         report.run = Some(run.clone());
         run.gate.into()
     };
-    let code = Round::with_model(&run_args, client)?.play_to(&mut None, &mut signals, reporters, keep).await;
+    let code = Round::with_model(&run_args, client, manual)?.play_to(&mut None, &mut signals, reporters, keep).await;
     if !report.additions.added_scenarios.is_empty() {
         // A run writes only what a model has added, and a plan has the grammar's steps too.
         for mut spec in suite::specs(&project, &features)? {

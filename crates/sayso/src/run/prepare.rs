@@ -9,6 +9,7 @@ use sayso_core::run::About;
 use sayso_core::secret::deduplicate;
 use sayso_core::words::nearest;
 use sayso_draft::Trace;
+use sayso_explore::Manual;
 use sayso_model::Client;
 use sayso_project::{Baseline, FILE_NAME, Keep, Project, RunTable};
 use sayso_report::Format;
@@ -20,6 +21,7 @@ use super::keep::last_run;
 use super::round::Round;
 use super::worker::Crew;
 use super::{RunArgs, SelectionArgs};
+use crate::draft::saved_manual;
 use crate::output::warn;
 use crate::report::FOLDER;
 use crate::suite::{self, Loaded, bad_file, refusal};
@@ -29,14 +31,17 @@ pub fn locations(args: &RunArgs) -> Vec<Location> {
 }
 
 pub fn round(args: &RunArgs) -> Loaded<Round> {
-    Round::with_model(args, args.model.client().map_err(|error| bad_file("--model".as_ref(), None, error))?)
+    Round::with_model(args, args.model.client().map_err(|error| bad_file("--model".as_ref(), None, error))?, None)
 }
 
 impl Round {
-    /// A round that writes plans if it has a model, and is remembered.
-    pub fn with_model(args: &RunArgs, client: Option<Client>) -> Loaded<Self> {
+    /// A round that writes plans if it has a model, and is remembered. Without a `manual`, it takes the project's.
+    pub fn with_model(args: &RunArgs, client: Option<Client>, manual: Option<Manual>) -> Loaded<Self> {
         let (mut round, specs) = Self::arranged(args, |table, _| table)?;
-        round.crew = round.crew.with_model(client, specs, &mut round.jobs);
+        if let Some(client) = client {
+            let manual = if manual.is_some() { manual } else { saved_manual(&round.project, None)? };
+            round.crew = round.crew.with_model(client, manual.unwrap_or_default(), specs, &mut round.jobs);
+        }
         Ok(Self { is_remembered: true, ..round })
     }
 

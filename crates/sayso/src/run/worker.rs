@@ -6,6 +6,7 @@ use sayso_browser::Browser;
 use sayso_core::outcome::{Event, ModelUse, ScenarioOutcome};
 use sayso_core::secret::{hide, suspects};
 use sayso_draft::Trace;
+use sayso_explore::Manual;
 use sayso_model::Client;
 use sayso_project::{Baseline, today};
 use sayso_runner::Settings;
@@ -31,9 +32,10 @@ pub struct Crew {
     pub browser: OnceLock<String>,
 }
 
-/// A model, and the specs whose plans it writes.
+/// A model, what it is told of the app, and the specs whose plans it writes.
 pub struct Planner {
     client: Client,
+    manual: Manual,
     specs: Mutex<Vec<Spec>>,
     written: Mutex<Vec<String>>,
 }
@@ -53,10 +55,9 @@ impl Crew {
     }
 
     /// The jobs of one spec then take turns, since each may write its plan.
-    pub fn with_model(self, client: Option<Client>, specs: Vec<Spec>, jobs: &mut [Job]) -> Self {
-        let Some(client) = client else { return self };
+    pub fn with_model(self, client: Client, manual: Manual, specs: Vec<Spec>, jobs: &mut [Job]) -> Self {
         jobs.iter_mut().for_each(|job| job.locks.push(format!("plan of {}", job.case.script.file)));
-        Self { planner: Some(Planner { client, specs: Mutex::new(specs), written: Mutex::default() }), ..self }
+        Self { planner: Some(Planner { client, manual, specs: Mutex::new(specs), written: Mutex::default() }), ..self }
     }
 
     pub fn model_use(&self) -> Option<ModelUse> {
@@ -123,9 +124,10 @@ impl sayso_schedule::Worker for Worker {
                 exporter.attempt(browser, case, settings, emit).await
             }
             (None, None) => sayso_runner::run_one(browser, case.script.clone(), settings, emit).await,
-            (Some(Planner { client, specs, written }), None) => {
+            (Some(Planner { client, manual, specs, written }), None) => {
                 let draft = lock(specs)[case.spec].draft(case.scenario);
-                let (outcome, plan) = sayso_author::run(browser, draft, settings, client, emit).await;
+                let directions = |goals: &str| manual.directions(goals);
+                let (outcome, plan) = sayso_author::run(browser, draft, settings, client, &directions, emit).await;
                 match plan.map(|plan| lock(specs)[case.spec].save(plan).map(|path| path.display().to_string())) {
                     Some(Ok(path)) if !lock(written).contains(&path) => lock(written).push(path),
                     Some(Err(error)) => warn(&format!("{}: {}", error.file, error.message)),

@@ -142,7 +142,7 @@ impl Rig {
         let (draft, settings) =
             (Draft::new("a.md", &self.scenarios, 0, Plan::default(), Arc::default()), self.settings(query));
         let mut emit = |_| ();
-        let work = sayso_author::run(&mut self.browser, draft, &settings, &client, &mut emit);
+        let work = sayso_author::run(&mut self.browser, draft, &settings, &client, &|_| String::new(), &mut emit);
         let (outcome, plan) = tokio::time::timeout(crate::command::DEADLINE, work).await.expect("the run ends");
         let text = plan.map(|plan| sayso_compile::skeleton(&self.scenarios, &plan, &Default::default()).text);
         (outcome, text.map(|text| Plan::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"))))
