@@ -118,7 +118,7 @@ impl Book {
         likely.filter(|rule| self.source_of(rule).is_some_and(|own| own.text == source.text))
     }
 
-    fn cleaned(&self, text: &str) -> String {
+    pub(crate) fn cleaned(&self, text: &str) -> String {
         conceal(&one_line(text), &self.secrets)
     }
 
@@ -245,7 +245,7 @@ impl Book {
 }
 
 impl Additions {
-    fn refuse(&mut self, proposal: &str, rule: Option<String>, reason: &str) {
+    pub(crate) fn refuse(&mut self, proposal: &str, rule: Option<String>, reason: &str) {
         self.refused.push(Refusal {
             proposal: proposal.chars().take(LONGEST_LINE).collect(),
             rule,

@@ -4,6 +4,7 @@
 use sayso_author::{Failure, Job, Talk, block, conceal};
 use sayso_core::catalogue::Catalogue;
 use sayso_core::secret::Secret;
+use sayso_core::step::quote;
 use sayso_explore::Manual;
 use sayso_model::{Client, Size};
 use sayso_suite::Loaded;
@@ -11,7 +12,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::book::{Additions, Book, Refusal};
-use crate::grounding::{NewRule, NewScenario};
+use crate::grounding::{NewRule, NewScenario, guessed_name};
 use crate::rules::Entry;
 use crate::source::Source;
 
@@ -35,7 +36,7 @@ struct ScenariosReply {
     scenarios: Vec<NewScenario>,
 }
 
-/// The way, as an author is told it. What the app said is left out, so that it cannot become what is expected.
+/// The way, as an author is told it.
 pub fn guide(manual: Option<&Manual>, catalogue: &Catalogue) -> String {
     let mut text = String::new();
     if !catalogue.users.is_empty() {
@@ -45,7 +46,7 @@ pub fn guide(manual: Option<&Manual>, catalogue: &Catalogue) -> String {
     let Some(mut manual) = manual.cloned() else { return text + "The app has not been explored." };
     text.extend(manual.user.iter().map(|user| format!("This is what {user} saw:\n")));
     let operations = manual.places.iter_mut().flat_map(|place| &mut place.operations).chain(&mut manual.everywhere);
-    operations.for_each(|operation| operation.message = None);
+    operations.for_each(|operation| *operation = operation.as_told());
     for line in manual.to_string().split_inclusive('\n') {
         if text.len() + line.len() > MANUAL_BYTES {
             return text + "… and more";
@@ -143,7 +144,14 @@ async fn draft_scenarios(
         match ask(client, &SCENARIOS, &text, &book.secrets).await {
             Ok(ScenariosReply { mut scenarios }) => {
                 // Another rule's scenarios may have been deleted on purpose.
-                scenarios.retain(|scenario| rules.iter().any(|rule| rule.id == scenario.rule));
+                scenarios.retain(|scenario| {
+                    let Some(rule) = rules.iter().find(|rule| rule.id == scenario.rule) else { return false };
+                    let known = format!("{guide} {}", rule.requirement.as_ref().unwrap_or(&rule.quote));
+                    let Some(name) = guessed_name(scenario, &known) else { return true };
+                    let reason = format!("{} is not in the manual; give that goal in plain words", quote(&name));
+                    additions.refuse(&book.cleaned(&scenario.name), Some(rule.id.clone()), &book.cleaned(&reason));
+                    false
+                });
                 book.add_scenarios(&scenarios, additions)?;
             }
             Err(problem) => return Ok(Err(problem)),

@@ -4,9 +4,9 @@
 use std::collections::HashSet;
 
 use sayso_core::scenario::Role;
-use sayso_core::step::{Step, quote};
+use sayso_core::step::{Action, Kind as SetKind, Name, Part, Set, Step, Value, quote};
 use sayso_core::trace::Class;
-use sayso_core::words::{is_function_word, number_word, spanned_tokens, stem, tokens};
+use sayso_core::words::{find_phrase, is_function_word, number_word, spanned_tokens, stem, tokens};
 use serde::Deserialize;
 
 use crate::WORDS;
@@ -106,6 +106,27 @@ pub(crate) fn sentences(steps: &[String]) -> Result<Vec<(Role, &str)>, String> {
     Ok(sentences)
 }
 
+/// A control or an option that an action names in quotes, and that neither `known` nor an earlier step has. Its
+/// absence would fail the app, though the name is only the author's guess.
+pub(crate) fn guessed_name(scenario: &NewScenario, known: &str) -> Option<String> {
+    use SetKind::{Button, Checkbox, Control, Field, Link, Radio, Tab};
+    let (mut known, sentences) = (tokens(known), sentences(&scenario.steps).ok()?);
+    for reading in readings(sentences.iter().copied()) {
+        let actions = reading.steps.iter().filter(|cited| matches!(cited.step, Step::Act(_) | Step::If { .. }));
+        let names = actions.flat_map(|cited| cited.step.parts()).filter_map(|part| match part {
+            Part::Set(Set::Kind(Button | Checkbox | Control | Field | Link | Radio | Tab, Some(Name::Exact(name))))
+            | Part::Action(Action::Choose { value: Value::Text(name), .. }) => Some(name),
+            _ => None,
+        });
+        let mut quoted = names.filter(|name| reading.sentence.text.contains(&quote(name)));
+        if let Some(name) = quoted.find(|name| find_phrase(&known, &tokens(name)).is_none()) {
+            return Some(name.clone());
+        }
+        known.extend(tokens(&reading.sentence.text));
+    }
+    None
+}
+
 pub(crate) fn vet(scenario: &NewScenario, rule: &Entry, source: &Source) -> Result<(), String> {
     let lines = || scenario.steps.iter().chain([&scenario.name]);
     if scenario.steps.len() > MOST_STEPS || lines().any(|line| line.is_empty() || line.len() > LONGEST_LINE) {
@@ -125,12 +146,13 @@ pub(crate) fn vet(scenario: &NewScenario, rule: &Entry, source: &Source) -> Resu
     }
     let (known, mut entered) = (vocabulary(&[&rule.text, &source.heading, &source.text]), HashSet::new());
     for ((role, words), reading) in sentences.iter().zip(readings(sentences.iter().copied())) {
-        if *role == Role::Step && !reading.steps.iter().any(|cited| cited.step.is_check()) {
+        let checks = reading.open.is_none() && reading.steps.iter().any(|cited| cited.step.is_check());
+        if *role == Role::Step && !checks {
             entered.extend(tokens(words));
-        } else if reading.steps.last().is_some_and(|cited| matches!(cited.step, Step::Verify { .. })) {
-            // A relation names only what to try, and expects no value.
         } else if !may_refuse && WORDS.has("refusal", words) {
             return Err(no_refusal());
+        } else if reading.steps.last().is_some_and(|cited| matches!(cited.step, Step::Verify { .. })) {
+            // A law names only what to try, and expects no value.
         } else if let Some(value) = values(words).iter().find(|it| !entered.contains(*it) && !is_among(it, &known)) {
             return Err(format!(
                 "it expects {}, which stands neither in its rule nor in an earlier action",
