@@ -42,12 +42,8 @@ fn without(view: &View, secrets: &[Secret]) -> View {
     View::new(snapshot, Some(view))
 }
 
-pub(crate) fn describe<'v>(
-    view: &View,
-    glimpses: impl Iterator<Item = &'v View>,
-    secrets: &[Secret],
-    lens: Lens,
-) -> String {
+/// The outline of the page, and the notices that came and went in `glimpses`.
+pub fn describe<'v>(view: &View, glimpses: impl Iterator<Item = &'v View>, secrets: &[Secret], lens: Lens) -> String {
     let secrets = [secrets, &suspects(view.words())].concat();
     let safe = without(view, &secrets);
     let (mut text, mut told) = (outline_through(&safe, lens), safe.notices());
