@@ -21,7 +21,8 @@ const SHORTENINGS: usize = 6;
 pub(crate) struct Scene {
     pub legs: Vec<Leg>,
     pub spot: Spot,
-    pub user: Option<String>,
+    /// The steps that sign in.
+    pub entrance: Vec<Step>,
 }
 
 impl Suspicion {
@@ -90,7 +91,7 @@ impl<S: Sessions> Crawl<'_, S> {
         settings: &Settings,
     ) -> Option<(Spec, ScenarioOutcome)> {
         let way = trail::steps(&self.home, legs, &scene.spot.address);
-        let steps = scene.user.clone().map(Step::ActAs).into_iter().chain(way).chain(suspicion.steps.iter().cloned());
+        let steps = scene.entrance.iter().cloned().chain(way).chain(suspicion.steps.iter().cloned());
         let steps = steps.map(|step| parse(&self.hidden(&step.to_string())).ok()).collect::<Option<Vec<Step>>>()?;
         let title = self.hidden(&format!("{}: {}", sayso_law::breach(suspicion.law), suspicion.about));
         let name = format!(
@@ -102,7 +103,10 @@ impl<S: Sessions> Crawl<'_, S> {
             (self.brief.tell)(&format!("{title}: these {} steps are no spec", steps.len()));
             return None;
         };
-        let outcome = replay(self.sessions, spec.script.clone(), settings, self.brief.guard).await;
+        // What one replay has made up, such as an account, is taken in the next.
+        self.sessions_opened += 1;
+        let settings = Settings { seed: settings.seed.wrapping_add(self.sessions_opened as u64), ..settings.clone() };
+        let outcome = replay(self.sessions, spec.script.clone(), &settings, self.brief.guard).await;
         let cause = outcome.cause.as_ref().map(|cause| cause.observed.as_ref().unwrap_or(&cause.message));
         (self.brief.tell)(&format!(
             "{title}: in {} steps, {}",

@@ -1,6 +1,5 @@
 //! The crawl. It looks at a page, notes what there is to try, and takes the most promising task, here or elsewhere.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
@@ -11,17 +10,20 @@ use sayso_core::driver::{Guard, Sessions};
 use sayso_core::secret::{Secret, deduplicate, hide};
 use sayso_core::step::{Kind, Law, Step};
 use sayso_law::{PHRASES, words};
+use sayso_model::Client;
 use sayso_oracle::View;
-use sayso_oracle::inventory::{Control, Inventory};
-use sayso_runner::{Interrupt, Settings};
+use sayso_oracle::inventory::Inventory;
+use sayso_runner::Settings;
 
+use crate::adviser::Adviser;
+use crate::budget::Budget;
 use crate::chart::{Chart, Upshot};
 use crate::confirmation::Scene;
 use crate::exploration::{Ending, Exploration, Finding};
 use crate::frontier::Frontier;
 use crate::probe::{Lessons, Probe, Suspicion};
-use crate::risk::{Caution, Risk};
-use crate::task::{Task, tasks};
+use crate::risk::{Caution, Risk, Standing};
+use crate::task::{Job, Task, tasks};
 use crate::trail::{self, Leg, Spot, Way};
 use crate::walk::Walk;
 
@@ -37,34 +39,14 @@ pub struct Brief<'a> {
     pub guard: &'a Guard,
     /// One of the project's users.
     pub user: Option<&'a str>,
+    /// Is asked for uncovered functions when the crawl stalls.
+    pub model: Option<&'a Client>,
     pub time: Option<Duration>,
     pub actions: Option<usize>,
     /// Where the findings will be saved.
     pub folder: &'a Path,
     /// Is told of each operation and each suspicion, without secrets.
     pub tell: &'a dyn Fn(&str),
-}
-
-pub(crate) struct Budget {
-    deadline: Option<Instant>,
-    most: usize,
-    pub spent: Cell<usize>,
-    interrupt: Interrupt,
-}
-
-impl Budget {
-    pub fn has_time(&self) -> bool {
-        self.deadline.is_none_or(|deadline| Instant::now() < deadline) && !self.interrupt.is_raised()
-    }
-
-    fn is_left(&self) -> bool {
-        self.has_time() && self.spent.get() < self.most
-    }
-
-    /// Whether one more action may be taken.
-    pub fn spend(&self) -> bool {
-        self.is_left().then(|| self.spent.update(|spent| spent + 1)).is_some()
-    }
 }
 
 pub(crate) struct Crawl<'a, S: Sessions> {
@@ -74,11 +56,16 @@ pub(crate) struct Crawl<'a, S: Sessions> {
     pub budget: Budget,
     random: fastrand::Rng,
     lessons: Lessons,
-    /// The signed-in user's names.
-    names: Vec<String>,
-    secrets: Vec<Secret>,
+    pub caution: Caution<'a>,
+    pub adviser: Option<Adviser<'a>>,
+    /// The steps with which each session registers an account.
+    pub entrance: Vec<Step>,
+    pub has_registered: bool,
+    /// What a visitor had left to try at the registration.
+    pub postponed: Option<Frontier>,
+    pub secrets: Vec<Secret>,
     pub walk: Option<Walk<'a, S::Driver>>,
-    walks: usize,
+    pub sessions_opened: usize,
     /// The address of a session's first page.
     pub home: String,
     pub legs: Vec<Leg>,
@@ -99,22 +86,26 @@ pub async fn explore(sessions: &mut impl Sessions, brief: &Brief<'_>) -> Result<
     let hasty = Settings { grace, patience, screenshots: None, timeout: None, ..settings.clone() };
     let account = brief.user.map(|user| settings.setup.account(user)).transpose()?.flatten();
     let username = account.and_then(|account| account.username().ok().flatten());
+    let standing = match account {
+        Some(account) => Standing::User([account.name.to_owned()].into_iter().chain(username.clone()).collect()),
+        None if brief.guard.is_read_only => Standing::Visitor,
+        None => Standing::Applicant,
+    };
     let mut crawl = Crawl {
         sessions,
         brief,
         hasty: &hasty,
-        budget: Budget {
-            deadline: brief.time.map(|time| started + time),
-            most: brief.actions.unwrap_or(usize::MAX),
-            spent: Cell::new(0),
-            interrupt: settings.interrupt.clone(),
-        },
+        budget: Budget::new(brief.time, brief.actions, settings.interrupt.clone()),
         random: fastrand::Rng::with_seed(settings.seed),
         lessons: Lessons::default(),
-        names: account.map(|account| account.name.to_owned()).into_iter().chain(username.clone()).collect(),
+        caution: Caution { standing, ..Caution::new(&hasty) },
+        adviser: brief.model.map(Adviser::new),
+        entrance: Vec::new(),
+        has_registered: false,
+        postponed: None,
         secrets: settings.secrets.clone(),
         walk: None,
-        walks: 0,
+        sessions_opened: 0,
         home: String::new(),
         legs: Vec::new(),
         spot: Spot::default(),
@@ -148,7 +139,7 @@ pub(crate) struct Probed {
     pub is_done: bool,
     /// It began outside any dialog, and brought no message that something was done.
     is_quiet: bool,
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
     suspicions: Vec<Suspicion>,
     options: Vec<String>,
 }
@@ -164,11 +155,20 @@ impl<'a, S: Sessions> Crawl<'a, S> {
             }
             let offered = self.offered();
             let is_in_dialog = self.view().is_some_and(|view| view.inventory().overlay == Some(Kind::Dialog));
-            let Some(next) = self.frontier.next(&offered, is_in_dialog, &mut self.random) else {
+            let next = self.frontier.next(&offered, is_in_dialog, &mut self.random);
+            let next = next.map(|next| (next.state, next.task.key.clone(), Rc::clone(&next.way)));
+            if self.adviser.as_ref().is_some_and(|adviser| adviser.is_due(next.is_some(), self.budget.spent.get())) {
+                self.consult(next.is_some()).await;
+                continue;
+            }
+            let Some((state, key, way)) = next else {
+                if self.resign().await {
+                    continue;
+                }
                 return Ending::Complete;
             };
-            let (state, key, way) = (next.state, next.task.key.clone(), Rc::clone(&next.way));
-            if offered.iter().any(|task| task.key == key) || self.travel(state, &way, &key).await {
+            let is_offered = |crawl: &Self| crawl.offered().iter().any(|task| task.key == key);
+            if offered.iter().any(|task| task.key == key) || self.travel(state, &way, &is_offered).await {
                 self.work(&key).await;
             } else {
                 self.frontier.give_up(&key);
@@ -176,7 +176,7 @@ impl<'a, S: Sessions> Crawl<'a, S> {
                 self.take_stock();
             }
         }
-        if self.budget.interrupt.is_raised() { Ending::Interrupted } else { Ending::Budget }
+        if self.hasty.interrupt.is_raised() { Ending::Interrupted } else { Ending::Budget }
     }
 
     pub fn hidden(&self, text: &str) -> String {
@@ -195,14 +195,18 @@ impl<'a, S: Sessions> Crawl<'a, S> {
 
     async fn open(&mut self, user: Option<&str>) -> Result<(), String> {
         self.leave().await;
-        self.walks += 1;
-        self.walk = Some(Walk::open(self.sessions, self.hasty, self.brief.guard, user, self.walks).await?);
+        self.sessions_opened += 1;
+        self.walk = Some(Walk::open(self.sessions, self.hasty, self.brief.guard, user, self.sessions_opened).await?);
         self.legs.clear();
         Ok(())
     }
 
     pub async fn restart(&mut self) -> Result<(), String> {
         self.open(self.brief.user).await?;
+        if !self.entrance.is_empty() && !self.enter().await {
+            self.resign().await;
+            self.open(None).await?;
+        }
         self.arrive();
         self.home.clone_from(&self.spot.address);
         self.take_stock();
@@ -212,7 +216,8 @@ impl<'a, S: Sessions> Crawl<'a, S> {
     async fn mistype(&mut self, username: &str) {
         if self.open(None).await.is_ok() {
             let probed = self.probe(async |probe| probe.mistype(username).await).await;
-            let scene = Scene { legs: Vec::new(), spot: Spot { state: 0, address: self.home.clone() }, user: None };
+            let scene =
+                Scene { legs: Vec::new(), spot: Spot { state: 0, address: self.home.clone() }, entrance: Vec::new() };
             for suspicion in probed.suspicions {
                 self.confirm(suspicion, &scene).await;
             }
@@ -221,12 +226,7 @@ impl<'a, S: Sessions> Crawl<'a, S> {
     }
 
     fn tasks_of(&self, page: &Inventory) -> Vec<Task> {
-        tasks(page, self.spot.state, Caution { user: &self.names, is_own: &|address| self.hasty.allows(address) })
-    }
-
-    pub fn only_looks(&self, control: &Control, page: &Inventory) -> bool {
-        Caution { user: &self.names, is_own: &|address| self.hasty.allows(address) }.of_click(control, page)
-            == Risk::Looks
+        tasks(page, self.spot.state, &self.caution)
     }
 
     pub fn view(&self) -> Option<Rc<View>> {
@@ -235,10 +235,6 @@ impl<'a, S: Sessions> Crawl<'a, S> {
 
     fn offered(&self) -> Vec<Task> {
         self.view().map(|view| self.tasks_of(view.inventory())).unwrap_or_default()
-    }
-
-    pub fn is_offered(&self, key: &str) -> bool {
-        self.offered().iter().any(|task| task.key == key)
     }
 
     /// An address as `go to` takes it.
@@ -250,6 +246,9 @@ impl<'a, S: Sessions> Crawl<'a, S> {
     fn arrive(&mut self) {
         let Some(view) = self.view() else { return };
         self.spot = Spot { state: self.chart.state_of(view.inventory()), address: self.address(&view.inventory().url) };
+        if let Some(adviser) = &mut self.adviser {
+            adviser.watch(&view, self.chart.len(), self.budget.spent.get());
+        }
     }
 
     /// Notes what the page offers, and how it was reached.
@@ -257,7 +256,8 @@ impl<'a, S: Sessions> Crawl<'a, S> {
         let way = Rc::new(Way { legs: trail::direct(&self.legs), address: self.spot.address.clone() });
         let (mut tasks, most) =
             (self.offered(), if self.brief.guard.is_read_only { Risk::Looks } else { Risk::Writes });
-        self.chart.note(self.spot.state, &tasks, &way);
+        let steps = || [self.entrance.clone(), trail::steps(&self.home, &way.legs, &way.address)].concat();
+        self.chart.note(self.spot.state, &tasks, &way, steps);
         tasks.retain(|task| task.risk <= most);
         self.frontier.note(self.spot.state, tasks, &way);
     }
@@ -298,7 +298,8 @@ impl<'a, S: Sessions> Crawl<'a, S> {
 
     /// Adds a probe to the trail, and confirms what it suspects. That ends the session.
     pub async fn conclude(&mut self, probed: Probed, may_write: bool) {
-        let scene = Scene { legs: self.legs.clone(), spot: self.spot.clone(), user: self.brief.user.map(Into::into) };
+        let entrance = self.brief.user.map_or_else(|| self.entrance.clone(), |user| vec![Step::ActAs(user.into())]);
+        let scene = Scene { legs: self.legs.clone(), spot: self.spot.clone(), entrance };
         let Some(view) = self.view() else { return };
         let page = view.inventory();
         if !self.hasty.allows(&page.url) || page.overlay == Some(Kind::BrowserDialog) || view.snapshot().tabs.len() > 3
@@ -336,10 +337,16 @@ impl<'a, S: Sessions> Crawl<'a, S> {
         if task.risk == Risk::Writes {
             self.revisit(&task, before, after);
         }
+        let entrance = (matches!(task.job, Job::Register(_)) && probed.is_done).then(|| {
+            [trail::steps(&self.home, &trail::direct(&self.legs), &self.spot.address), steps.clone()].concat()
+        });
         self.conclude(probed, task.risk == Risk::Writes).await;
         self.frontier.has_led(&task, self.spot.state);
         self.chart.record(&task, Upshot { from, to: self.spot.state, steps: &steps, options, message });
-        self.check_saving().await;
+        match entrance {
+            Some(entrance) => self.join(entrance).await,
+            None => self.check_saving().await,
+        }
     }
 
     /// A link whose count has changed, or that the write speaks of ("Add to shelf"), is followed at once.
@@ -357,7 +364,7 @@ impl<'a, S: Sessions> Crawl<'a, S> {
     }
 
     /// Reloads when a state first lists something that was made up. An app that has lost it is not asked again.
-    async fn check_saving(&mut self) {
+    pub async fn check_saving(&mut self) {
         let (Some(walk), Some(reloaded)) = (&self.walk, &mut self.reloaded) else { return };
         let view = walk.view();
         let page = view.inventory();

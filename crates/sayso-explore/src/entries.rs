@@ -24,15 +24,19 @@ fn is_unchosen(field: &Control) -> bool {
 }
 
 impl<D: Driver> Probe<'_, '_, D> {
+    /// Notes the value under a new name, which is taken from the label.
+    pub async fn make_up(&mut self, label: &str, value: Value) -> Option<Value> {
+        self.lessons.made += 1;
+        let word = words(label).into_iter().find(|word| word.chars().all(|letter| letter.is_ascii_lowercase()));
+        let name = format!("{}_{}", word.as_deref().unwrap_or("name"), self.lessons.made);
+        self.take(Step::Let { name: name.clone(), value }).await?;
+        Some(Value::Noted(name))
+    }
+
     async fn type_into(&mut self, field: &Control) -> Option<()> {
         let mut value = fitting(field, self.today);
         if value == Value::Unique("name".into()) {
-            self.lessons.made += 1;
-            let word =
-                words(&field.name).into_iter().find(|word| word.chars().all(|letter| letter.is_ascii_lowercase()));
-            let name = format!("{}_{}", word.as_deref().unwrap_or("name"), self.lessons.made);
-            self.take(Step::Let { name: name.clone(), value }).await?;
-            value = Value::Noted(name);
+            value = self.make_up(&field.name, value).await?;
         }
         self.take(Step::Act(Action::Fill { field: self.naming(field)?, value })).await.map(drop)
     }
@@ -69,7 +73,7 @@ impl<D: Driver> Probe<'_, '_, D> {
     }
 
     /// What is filled in already is kept, but for one field, so that there is something to save.
-    async fn fill<'f>(&mut self, form: &'f Form) -> Vec<Entry<'f>> {
+    pub async fn fill<'f>(&mut self, form: &'f Form) -> Vec<Entry<'f>> {
         let is_text = |field: &&Control| {
             field.widget == Widget::Textbox && !field.opens && !["range", "color"].contains(&field.input.as_str())
         };
@@ -127,7 +131,7 @@ impl<D: Driver> Probe<'_, '_, D> {
     }
 
     /// A button that stays disabled is waiting for something that takes longer than a page does to settle.
-    async fn press_and_wait(&mut self, submit: &Control) -> Option<Vec<Step>> {
+    pub async fn press_and_wait(&mut self, submit: &Control) -> Option<Vec<Step>> {
         let mut steps = vec![self.click(submit).await?];
         let is_waiting = |now: &Control| now.handle == submit.handle && now.is_barred && now.name != submit.name;
         if self.view().inventory().controls.iter().any(is_waiting) {

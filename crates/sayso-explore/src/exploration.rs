@@ -28,6 +28,8 @@ pub struct Exploration {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub user: Option<String>,
     pub allow_writes: bool,
+    /// Throw-away accounts were registered.
+    pub registered: bool,
     #[serde(flatten)]
     pub ending: Ending,
     pub duration_ms: u64,
@@ -39,6 +41,8 @@ pub struct Exploration {
     /// The breaches that did not come back in a fresh session.
     pub unconfirmed: usize,
     pub findings: Vec<Finding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<Advice>,
     #[serde(skip)]
     pub map: Map,
     #[serde(skip)]
@@ -71,6 +75,31 @@ pub struct Finding {
     pub scenario: ScenarioOutcome,
     #[serde(skip)]
     files: [String; 2],
+}
+
+/// What a model was used for.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Advice {
+    pub calls: u32,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    pub functions: Vec<Function>,
+    /// Why the crawl went on without it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+}
+
+/// A function that a model took to be uncovered.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Function {
+    /// In the model's words.
+    pub name: String,
+    /// Those that were taken.
+    pub steps: Vec<String>,
+    /// Why the others were not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<String>,
+    pub new_states: usize,
 }
 
 /// The app's states, and the operations that led from one to another. It is saved as `map.json`.
@@ -136,7 +165,7 @@ impl Exploration {
         let (brief, hidden) = (crawl.brief, |text: &str| crawl.hidden(text));
         let mut url = brief.settings.url.clone();
         let _ = url.set_password(None);
-        let (user, (map, manual)) = (brief.user.map(String::from), crawl.chart.draw(&crawl.home));
+        let (user, (map, manual)) = (brief.user.map(String::from), crawl.chart.draw());
         let (map, manual) =
             (veiled(map, &hidden), veiled(Manual { url: url.into(), user: user.clone(), ..manual }, &hidden));
         Self {
@@ -145,12 +174,14 @@ impl Exploration {
             seed: brief.settings.seed,
             user,
             allow_writes: !brief.guard.is_read_only,
+            registered: crawl.has_registered,
             ending,
             duration_ms: u64::try_from(time.as_millis()).unwrap_or(u64::MAX),
             actions: crawl.budget.spent.get(),
             states: map.states.len(),
             stopped_requests: brief.guard.stopped.load(Relaxed),
             unconfirmed: crawl.unconfirmed,
+            model: crawl.adviser.as_ref().map(|adviser| veiled(adviser.advice(), &hidden)),
             findings: crawl.findings,
             map,
             manual,

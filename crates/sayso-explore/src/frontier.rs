@@ -91,6 +91,12 @@ impl Frontier {
         self.waiting.retain(|one| !Rc::ptr_eq(&one.way, way));
     }
 
+    /// Takes up the tasks of an earlier frontier in place of its own, but for those that have been done since.
+    pub fn resume(&mut self, earlier: Self) {
+        self.done.extend(earlier.done);
+        self.waiting = earlier.waiting.into_iter().filter(|one| !self.done.contains(&one.task.key)).collect();
+    }
+
     /// After a write, the page that a link leads to may have more to show.
     pub fn revisit(&mut self, key: &str, is_due: bool) {
         let times = self.revisits.get(key).map_or(0, |(_, times)| *times);

@@ -3,8 +3,11 @@
 //!
 //! This crate is internal to sayso and has no stable interface.
 
+mod adviser;
+mod budget;
 mod chart;
 mod confirmation;
+mod consultation;
 mod crawl;
 mod directions;
 mod entries;
@@ -15,6 +18,8 @@ mod lists;
 mod manual;
 mod page;
 mod probe;
+mod proposal;
+mod registration;
 mod risk;
 mod signature;
 mod spec;
@@ -26,7 +31,7 @@ mod walk;
 use std::sync::LazyLock;
 
 pub use crawl::{Brief, explore};
-pub use exploration::{Edge, Ending, Exploration, Finding, Map, State};
+pub use exploration::{Advice, Edge, Ending, Exploration, Finding, Function, Map, State};
 pub use manual::{Field, Manual, ManualError, Operation, OperationKind, Place};
 use sayso_law::Phrases;
 

@@ -7,10 +7,10 @@ use sayso_core::driver::Driver;
 use sayso_core::step::{Action, Gesture, Keys, Kind, Law, Set, Step, Value, quote};
 use sayso_law::main_list;
 use sayso_oracle::inventory::Control;
-use sayso_oracle::{Truth, View};
+use sayso_oracle::{Finding, Truth, View};
 
 use crate::WORDS;
-use crate::crawl::Budget;
+use crate::budget::Budget;
 use crate::risk::{Risk, destination};
 use crate::signature::{is_furniture, plain, template};
 use crate::task::{Job, Task};
@@ -32,6 +32,26 @@ pub(crate) struct Lessons {
     agreed: BTreeSet<String>,
     /// How many values have been made up.
     pub made: usize,
+    /// The texts that a model has had typed.
+    pub dictated: Vec<String>,
+}
+
+impl Lessons {
+    /// A page that repeats "undefined", "Not found" or the address of no picture as it was typed is not at fault.
+    fn is_echo(&self, law: Law, observed: &str) -> bool {
+        let observed = observed.to_lowercase();
+        let is_in_it = |text: &String| {
+            text.to_lowercase()
+                .split(|letter: char| !letter.is_ascii_alphanumeric())
+                .all(|word| observed.contains(word))
+        };
+        matches!(law, Law::NoRawValue | Law::NoBrokenLink | Law::NoBrokenImage | Law::Count | Law::Total)
+            && self
+                .dictated
+                .iter()
+                .filter(|text| law == Law::NoBrokenImage || text.contains(char::is_alphabetic))
+                .any(is_in_it)
+    }
 }
 
 pub(crate) struct Probe<'p, 'a, D> {
@@ -88,6 +108,7 @@ impl<D: Driver> Probe<'_, '_, D> {
             Job::Page => self.click_twice(control, Law::Paging, &control.name).await,
             Job::Send(form) => self.send(form).await,
             Job::Cancel(form) => self.cancel(form).await,
+            Job::Register(form) => self.register(form).await,
         }
     }
 
@@ -111,22 +132,34 @@ impl<D: Driver> Probe<'_, '_, D> {
         Some(step)
     }
 
+    pub async fn take_all(&mut self, steps: Vec<Step>) -> Option<()> {
+        for step in steps {
+            self.take(step).await?;
+        }
+        Some(())
+    }
+
+    /// What the law comes to, and what was observed.
+    fn weigh(&self, law: Law, subject: Option<&Value>) -> (Truth, String) {
+        let Finding { truth, observed, .. } = self.walk.trial.verify(law, subject);
+        // A made-up word is no picture's address, and that is not the app's fault.
+        let is_made_up = law == Law::NoBrokenImage && self.walk.made.iter().any(|(_, made)| observed.contains(made));
+        let is_own_doing = truth == Truth::False && (is_made_up || self.lessons.is_echo(law, &observed));
+        (if is_own_doing { Truth::Unknown } else { truth }, observed)
+    }
+
     /// Verifies what holds after any action.
     pub fn look_over(&mut self) {
         let view = self.view();
         for law in [Law::NoException, Law::NoServerError, Law::NoBrokenImage, Law::NoRawValue] {
-            let finding = self.walk.trial.verify(law, None);
-            // A made-up word is no picture's address, and that is not the app's fault.
-            let is_own_doing =
-                law == Law::NoBrokenImage && self.walk.made.iter().any(|(_, made)| finding.observed.contains(made));
-            if finding.truth == Truth::False && !is_own_doing {
-                self.suspect(law, "", &finding.observed, self.steps.clone());
+            if let (Truth::False, observed) = self.weigh(law, None) {
+                self.suspect(law, "", &observed, self.steps.clone());
             }
         }
         let page = view.inventory();
         for law in [Law::Count, Law::Total] {
             let list = format!("{law} {} {:?}", template(&page.url), main_list(page).map(|list| &list.shape));
-            match self.walk.trial.verify(law, None).truth {
+            match self.weigh(law, None).0 {
                 Truth::True => drop(self.lessons.agreed.insert(list)),
                 Truth::False if self.lessons.agreed.contains(&list) => {
                     self.suspect(law, "", &quote(&page.heading), self.steps.clone())
@@ -143,7 +176,7 @@ impl<D: Driver> Probe<'_, '_, D> {
 
     /// `steps` are those that it takes to show a breach.
     pub fn verify(&mut self, law: Law, subject: &str, about: &str, steps: Vec<Step>) -> Truth {
-        let truth = self.walk.trial.verify(law, Some(&Value::Text(subject.into()))).truth;
+        let (truth, _) = self.weigh(law, Some(&Value::Text(subject.into())));
         if truth == Truth::False {
             self.suspect(law, subject, about, steps);
         }

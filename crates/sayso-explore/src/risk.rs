@@ -3,6 +3,7 @@
 use sayso_core::step::Kind;
 use sayso_law::{PHRASES, path_of, words};
 use sayso_oracle::inventory::{Control, Inventory};
+use sayso_runner::Settings;
 
 use crate::WORDS;
 
@@ -14,12 +15,23 @@ pub(crate) enum Risk {
     Forbidden,
 }
 
+/// Who the exploration is to the app.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Standing {
+    Visitor,
+    /// A visitor who may register an account.
+    Applicant,
+    /// Signed in with a throw-away account.
+    Member,
+    /// Signed in as the project's user with these names.
+    User(Vec<String>),
+}
+
 /// Whom and what the exploration must spare.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Caution<'a> {
-    /// The names of the signed-in user, if there is one.
-    pub user: &'a [String],
-    pub is_own: &'a dyn Fn(&str) -> bool,
+    pub standing: Standing,
+    pub settings: &'a Settings,
 }
 
 /// Where a link leads, unless it only has a script do something.
@@ -37,12 +49,27 @@ fn deed_of(address: &str) -> String {
     format!("{} {}", path_of(address).rsplit('/').next().unwrap_or_default(), deeds.join(" "))
 }
 
-impl Caution<'_> {
-    pub fn of_click(self, control: &Control, page: &Inventory) -> Risk {
+impl<'a> Caution<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        Self { standing: Standing::Visitor, settings }
+    }
+
+    fn is_signed_in(&self) -> bool {
+        matches!(self.standing, Standing::Member | Standing::User(_))
+    }
+
+    /// Whether the control may lead to a form for registering, which is being looked for.
+    pub fn invites(&self, control: &Control) -> bool {
+        self.standing == Standing::Applicant
+            && !(control.submits || control.is_field())
+            && ["registering", "signing in"].iter().any(|class| WORDS.has(class, &control.name))
+    }
+
+    pub fn of_click(&self, control: &Control, page: &Inventory) -> Risk {
         let name = &control.name;
         let is_data = control.is_row || control.row.is_some() && words(name).len() > 4;
         let only_looks = match destination(control) {
-            Some(address) if !(self.is_own)(address) || WORDS.has("never", &deed_of(address)) => {
+            Some(address) if !self.settings.allows(address) || WORDS.has("never", &deed_of(address)) => {
                 return Risk::Forbidden;
             }
             _ if !is_data && WORDS.has("never", &format!("{name} {}", control.identifier)) => return Risk::Forbidden,
@@ -50,7 +77,7 @@ impl Caution<'_> {
             None if name.is_empty()
                 && control.icon.is_none()
                 && control.region != Kind::Main
-                && !self.user.is_empty()
+                && self.is_signed_in()
                 && !control.opens =>
             {
                 return Risk::Forbidden;
@@ -70,20 +97,23 @@ impl Caution<'_> {
         if only_looks { Risk::Looks } else { self.of_write(control, page) }
     }
 
-    /// Nothing is changed about the signed-in user, nor in the app's settings.
-    pub fn of_write(self, control: &Control, page: &Inventory) -> Risk {
+    /// Nothing is changed about the project's user, nor in the app's settings.
+    pub fn of_write(&self, control: &Control, page: &Inventory) -> Risk {
         let place =
             format!("{} {} {}", page.heading, control.caption, page.url.splitn(4, '/').nth(3).unwrap_or_default());
         let form = || page.controls.iter().filter(|other| other.form == control.form && other.is_field());
-        let is_user = |text: &str| self.user.iter().any(|name| name.eq_ignore_ascii_case(text));
+        let names = if let Standing::User(names) = &self.standing { &names[..] } else { &[] };
+        let is_user = |text: &str| names.iter().any(|name| name.eq_ignore_ascii_case(text));
         let row = control.row.map(|(list, row)| &page.lists[list].rows[row]);
-        let is_own_affair = !self.user.is_empty() && WORDS.has("own affairs", &place)
+        let is_own_affair = self.is_signed_in() && WORDS.has("app affairs", &place)
+            || !names.is_empty() && WORDS.has("own affairs", &place)
             || is_user(&page.heading)
             || row.is_some_and(|row| is_user(&row.title))
             || form().any(|field| is_user(&field.value));
         let asks_too_much = page.overlay.is_some() && WORDS.has("never", &page.heading);
         let sends_password = (control.submits || control.is_field() || WORDS.starts("sending", &control.name))
-            && form().any(|field| field.input == "password");
+            && form().any(|field| field.input == "password")
+            && !self.invites(control);
         if is_own_affair || asks_too_much || sends_password { Risk::Forbidden } else { Risk::Writes }
     }
 }
@@ -94,8 +124,8 @@ mod tests {
     use super::*;
 
     fn risk_on(page: &Inventory, control: &Control) -> Risk {
-        Caution { user: &["ida".into()], is_own: &|address| address.starts_with("http://app.test/") }
-            .of_click(control, page)
+        let settings = Settings::new("http://app.test/".parse().unwrap());
+        Caution { standing: Standing::User(vec!["ida".into()]), settings: &settings }.of_click(control, page)
     }
 
     fn button(name: &str) -> Risk {

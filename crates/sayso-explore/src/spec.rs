@@ -28,7 +28,10 @@ fn sentence(step: &Step, made: &[&String]) -> String {
         Step::Verify { law, subject } => {
             sayso_law::demand(*law, &subject.as_ref().map(Value::to_string).unwrap_or_default())
         }
-        Step::Act(Action::SignIn { user, .. }) => format!("try to sign in as {user}, but mistype"),
+        Step::Act(Action::SignIn { user, password: Value::Unique(_) }) => {
+            format!("try to sign in as {user}, but mistype")
+        }
+        Step::Act(Action::SignIn { user, .. }) => format!("sign in as {user}"),
         Step::Act(Action::Fill { field, value: Value::Unique(sort) }) => format!("fill {field} with a made-up {sort}"),
         Step::Act(Action::Answer { accept, .. }) => if *accept { "confirm" } else { "dismiss the question" }.into(),
         Step::ActAs(user) => format!("act as {}", quote(user)),

@@ -9,7 +9,8 @@ use sayso_oracle::inventory::{Control, Inventory, Row};
 use crate::WORDS;
 use crate::form::{Form, forms, is_dropdown, is_filter, is_search_box, is_sorter};
 use crate::manual::{Field, Operation, OperationKind};
-use crate::risk::{Caution, Risk, destination};
+use crate::registration::registers;
+use crate::risk::{Caution, Risk, Standing, destination};
 use crate::signature::{is_furniture, plain, template};
 
 /// More controls than these, side by side and alike, do the same for different data.
@@ -34,6 +35,7 @@ pub(crate) enum Job {
     Page,
     Send(Box<Form>),
     Cancel(Box<Form>),
+    Register(Box<Form>),
 }
 
 #[derive(Clone, Debug)]
@@ -93,7 +95,7 @@ impl Task {
             }
             Job::Facet => (OperationKind::Filter, Vec::new()),
             Job::Page => (OperationKind::Page, Vec::new()),
-            Job::Send(form) => (OperationKind::Form, form.fields.iter().map(field_of).collect()),
+            Job::Send(form) | Job::Register(form) => (OperationKind::Form, form.fields.iter().map(field_of).collect()),
             Job::Cancel(_) => return None,
         };
         let name = if let Job::Open(title) = &self.job { title } else { label(control) };
@@ -105,13 +107,13 @@ impl Task {
 struct Survey<'a> {
     page: &'a Inventory,
     state: usize,
-    caution: Caution<'a>,
+    caution: &'a Caution<'a>,
     tasks: Vec<Task>,
     /// The controls that belong to a task already.
     taken: Vec<Handle>,
 }
 
-pub(crate) fn tasks(page: &Inventory, state: usize, caution: Caution) -> Vec<Task> {
+pub(crate) fn tasks(page: &Inventory, state: usize, caution: &Caution) -> Vec<Task> {
     let mut survey = Survey { page, state, caution, tasks: Vec::new(), taken: Vec::new() };
     forms(page).into_iter().for_each(|form| survey.form(form));
     let usable = || page.controls.iter().filter(|one| one.is_in_front && !one.is_barred);
@@ -143,7 +145,7 @@ impl Survey<'_> {
         };
         let name = match &job {
             Job::Open(_) => "row".into(),
-            Job::Send(form) | Job::Cancel(form) => {
+            Job::Send(form) | Job::Cancel(form) | Job::Register(form) => {
                 form.fields.iter().chain([control]).take(3).map(|one| plain(&one.name)).collect()
             }
             Job::Dropdown if control.name == control.value => format!("{} {}", control.identifier, self.tasks.len()),
@@ -220,6 +222,9 @@ impl Survey<'_> {
     fn form(&mut self, form: Form) {
         let Some(control) = form.submit.as_ref().or(form.fields.first()).cloned() else { return };
         self.taken.extend(form.fields.iter().map(|field| field.handle));
+        if self.caution.standing == Standing::Applicant && registers(&form, self.page) {
+            return self.add(Job::Register(Box::new(form)), &control, Risk::Writes, 100);
+        }
         let risk = self.caution.of_click(&control, self.page).max(self.caution.of_write(&control, self.page));
         if let Some(cancel) = form.cancel.clone().filter(|_| form.submit.is_some()) {
             self.add(Job::Cancel(Box::new(form.clone())), &cancel, risk, 40);
@@ -311,7 +316,7 @@ impl Survey<'_> {
             address.split('#').next() == page.url.split('#').next() && path_of(address) == path_of(&page.url)
         };
         let is_download = |address: &str| DOWNLOADS.iter().any(|ending| path_of(address).ends_with(ending));
-        let leads_away = |address: &str| !(self.caution.is_own)(address) || is_download(address);
+        let leads_away = |address: &str| !self.caution.settings.allows(address) || is_download(address);
         let is_repeat = control.is_selected && control.kind != Kind::Checkbox
             || address.is_some_and(stays) && !is_furniture(control);
         if control.widget == Widget::Textbox || control.input == "file" || is_repeat || address.is_some_and(leads_away)
@@ -330,6 +335,7 @@ impl Survey<'_> {
         let (job, urgency) = match title {
             Some(title) if is_removal(&title) => (Job::Remove(title), 34),
             Some(title) if risk == Risk::Looks && opens_row(&title) => (Job::Open(title), 66),
+            _ if self.caution.invites(control) => (Job::Click, 95),
             _ if WORDS.starts("leaving", name) => (Job::Click, 12),
             _ if WORDS.starts("removing", name) || control.icon == Some("delete") => (Job::Click, 25),
             _ if control.region == Kind::Footer || control.is_field() => (Job::Click, 36),

@@ -5,15 +5,20 @@ use sayso_core::step::{Gesture, Step};
 
 use crate::crawl::Crawl;
 use crate::probe::{gesture, press};
-use crate::risk::destination;
+use crate::risk::{Risk, destination};
 use crate::trail::{self, Leg, Way, go_to};
 
 /// A session that has taken more steps is not used for another journey, as each step looks back on all before it.
 const LONGEST_WALK: usize = 80;
 
 impl<S: Sessions> Crawl<'_, S> {
-    /// Whether the task with this key is on offer in the end.
-    pub(crate) async fn travel(&mut self, state: usize, Way { legs, address }: &Way, key: &str) -> bool {
+    /// Whether it `has_arrived` in the end.
+    pub(crate) async fn travel(
+        &mut self,
+        state: usize,
+        Way { legs, address }: &Way,
+        has_arrived: &dyn Fn(&Self) -> bool,
+    ) -> bool {
         if self.walk.as_ref().is_some_and(|walk| walk.length > LONGEST_WALK) && self.restart().await.is_err() {
             return false;
         }
@@ -22,7 +27,7 @@ impl<S: Sessions> Crawl<'_, S> {
         }
         let tail = trail::tail(legs);
         let base = tail.first().map_or(state, |leg| leg.from.state);
-        if self.is_offered(key) {
+        if has_arrived(self) {
             return true;
         }
         if (self.spot.state, &self.spot.address) != (base, address) {
@@ -31,18 +36,21 @@ impl<S: Sessions> Crawl<'_, S> {
                 self.follow(vec![go_to(address)], false).await;
             }
         }
-        if self.is_offered(key) || self.retrace(tail).await && self.is_offered(key) {
+        if has_arrived(self) || self.retrace(tail).await && has_arrived(self) {
             return true;
         }
         // It takes what was written on the way there.
-        self.restart().await.is_ok() && self.retrace(legs).await && self.is_offered(key)
+        self.restart().await.is_ok() && self.retrace(legs).await && has_arrived(self)
     }
 
     fn link_to(&self, address: &str) -> Option<Step> {
         let walk = self.walk.as_ref()?;
         let view = walk.view();
-        let mut links =
-            view.inventory().controls.iter().filter(|link| link.is_in_front && self.only_looks(link, view.inventory()));
+        let mut links = view
+            .inventory()
+            .controls
+            .iter()
+            .filter(|link| link.is_in_front && self.caution.of_click(link, view.inventory()) == Risk::Looks);
         let link = links.find(|link| destination(link).is_some_and(|own| self.address(own) == address))?;
         Some(gesture(Gesture::Click, walk.naming(link.handle)?))
     }
@@ -58,13 +66,7 @@ impl<S: Sessions> Crawl<'_, S> {
 
     /// Whether all the steps were taken, and the session is still open.
     async fn follow(&mut self, steps: Vec<Step>, writes: bool) -> bool {
-        let probed = self.probe(async |probe| {
-            for step in steps {
-                probe.take(step).await?;
-            }
-            Some(())
-        });
-        let probed = probed.await;
+        let probed = self.probe(async |probe| probe.take_all(steps).await).await;
         let is_done = probed.is_done;
         self.conclude(probed, writes).await;
         is_done && self.walk.is_some()

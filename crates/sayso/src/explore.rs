@@ -10,18 +10,18 @@ use sayso_core::driver::Guard;
 use sayso_core::outcome::Event;
 use sayso_core::secret::hide;
 use sayso_core::time::Time;
-use sayso_explore::{Brief, Ending, Exploration};
+use sayso_explore::{Advice, Brief, Ending, Exploration};
 use sayso_project::{App, FILE_NAME, Project};
 use sayso_report::{Reporter, Terminal};
 use sayso_runner::Settings;
 
 use crate::exit_code::ExitCode;
-use crate::model::is_ci;
+use crate::model::{ModelArgs, is_ci};
 use crate::output::{complain, has_colour, say, warn};
 use crate::run::supervise;
 use crate::signals::Signals;
 use crate::stage::{Stage, StageArgs};
-use crate::suite::{Loaded, ProjectArgs, refusal};
+use crate::suite::{Loaded, ProjectArgs, bad_file, refusal};
 
 const FOLDER: &str = "sayso-explore";
 const BUDGET: Duration = Duration::from_secs(120);
@@ -57,6 +57,8 @@ pub struct ExploreArgs {
     /// Tell each operation on standard error as it is done
     #[arg(long, short)]
     verbose: bool,
+    #[command(flatten)]
+    model: ModelArgs,
 }
 
 pub async fn command(args: &ExploreArgs) -> Loaded<ExitCode> {
@@ -71,6 +73,10 @@ pub async fn command(args: &ExploreArgs) -> Loaded<ExitCode> {
     let mut settings = stage.settings(stage.url.clone().ok_or_else(no_url)?, &project);
     let account = args.user.as_deref().map(|user| settings.setup.account(user)).transpose().map_err(refusal)?;
     let user = account.flatten().map(|account| account.name.to_owned());
+    if args.model.is_frozen() {
+        warn("the exploration is frozen, so no model is called; `--no-frozen` allows it");
+    }
+    let client = args.model.client().map_err(|error| bad_file("--model".as_ref(), None, error))?;
     let folder = args.folder.clone().unwrap_or_else(|| project.root.join(FOLDER));
     std::fs::create_dir_all(&folder).map_err(|error| refusal(format!("cannot make {}: {error}", folder.display())))?;
     settings.seed = args.seed.unwrap_or(settings.seed);
@@ -90,6 +96,7 @@ pub async fn command(args: &ExploreArgs) -> Loaded<ExitCode> {
         settings: &settings,
         guard: &guard,
         user: user.as_deref(),
+        model: client.as_ref(),
         time,
         actions: args.max_actions,
         folder: &folder,
@@ -125,8 +132,16 @@ pub async fn survey(
     let (folder, guard) = (project.root.join(FOLDER), Arc::new(Guard { is_read_only: true, ..Guard::default() }));
     settings.screenshots = Some(folder.join("screenshots"));
     let (time, tell) = (Some(BUDGET / 4), |_: &str| ());
-    let brief =
-        Brief { tell: &tell, settings: &settings, guard: &guard, user: None, time, actions: None, folder: &folder };
+    let brief = Brief {
+        tell: &tell,
+        settings: &settings,
+        guard: &guard,
+        user: None,
+        model: None,
+        time,
+        actions: None,
+        folder: &folder,
+    };
     let work = explore(project, stage, &brief, Arc::clone(&guard));
     let problem = match supervise(work, &settings.interrupt, None, signals).await {
         (_, Some(signal)) => return Err(signal),
@@ -171,6 +186,9 @@ fn conclude(mut exploration: Exploration, args: &ExploreArgs, settings: &Setting
         finding.scenario.command =
             Some(args.stage.all_flags(&args.project).command(&finding.scenario, !settings.seed, hidden));
     }
+    if let Some(problem) = exploration.model.as_ref().and_then(|advice| advice.problem.as_ref()) {
+        warn(&format!("the crawl went on without the model: {problem}"));
+    }
     let saved = exploration.save(folder);
     if args.json {
         say(&serde_json::to_string_pretty(&exploration).unwrap_or_default());
@@ -200,6 +218,15 @@ fn sum_up(exploration: &Exploration, folder: &Path) {
         "{found} in {states}, after {actions} and {} s with --seed {seed}; {rest}",
         exploration.duration_ms / 1000
     ));
+    if let Some(Advice { calls, input_tokens, output_tokens, functions, .. }) = &exploration.model {
+        let reached = counted(functions.iter().map(|function| function.new_states).sum(), "new state");
+        let (functions, calls) = (counted(functions.len(), "function"), counted(*calls as usize, "call"));
+        let tokens = input_tokens.saturating_add(*output_tokens);
+        say(&format!("The model proposed {functions}, which led to {reached}, in {calls} and {tokens} tokens"));
+    }
+    if exploration.registered {
+        say("Throw-away accounts with made-up names were registered, and are still there");
+    }
     if !exploration.allow_writes {
         let stopped = if *stopped_requests > 0 {
             format!(", and {} stopped", counted(*stopped_requests, "request"))

@@ -24,7 +24,7 @@ pub struct ModelArgs {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Models")]
 pub struct ClientArgs {
-    /// The model that works out open sentences and judges, such as anthropic/NAME, openai/NAME or ollama/NAME
+    /// The model that proposes steps and judges, such as anthropic/NAME, openai/NAME or ollama/NAME
     #[arg(long, env = "SAYSO_MODEL", value_name = "NAME")]
     model: Option<String>,
     /// The base URL of its API

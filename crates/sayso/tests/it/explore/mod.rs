@@ -1,5 +1,7 @@
 //! `sayso explore`, and laws in specs, through the real binary.
 
+mod advice;
+
 use std::sync::{Arc, Mutex};
 
 use axum::Router;
@@ -15,9 +17,15 @@ async fn serve() -> (String, Arc<Mutex<Vec<String>>>) {
     let (port, requests) = (listener.local_addr().unwrap().port(), Arc::new(Mutex::new(Vec::new())));
     let noted = Arc::clone(&requests);
     let page = move |method: Method, uri: Uri| async move {
-        noted.lock().unwrap().push(format!("{method} {}", uri.path()));
+        let (request, mut noted) = (format!("{method} {}", uri.path()), noted.lock().unwrap());
+        let is_new = !noted.contains(&request);
+        noted.push(request);
         match uri.path() {
             "/sound" | "/faulty" => (StatusCode::OK, Html(include_str!("library.html").into())),
+            "/returns" => (StatusCode::OK, Html(include_str!("returns.html").into())),
+            "/club" => (StatusCode::OK, Html(include_str!("club.html").into())),
+            // An address can be registered once.
+            path if path.starts_with("/members/") && is_new => (StatusCode::CREATED, Html(String::new())),
             "/desk" => (
                 StatusCode::OK,
                 Html(include_str!("desk.html").replace("ELSEWHERE", &format!("http://localhost:{port}"))),
@@ -79,6 +87,30 @@ async fn without_leave_to_write_nothing_is_changed_and_no_secret_is_saved() {
     let saved =
         ["manual.json", "map.json", "exploration.json"].map(|name| project.read(&format!("sayso-explore/{name}")));
     assert!(!format!("{said}{page}{saved:?}").contains("oak-bench"));
+}
+
+#[tokio::test]
+async fn what_lies_behind_a_sign_in_is_reached_with_a_throw_away_account() {
+    let ((site, requests), project) = (serve().await, Project::with(&[HASTY]));
+    let (faulty, sound) = (format!("{site}/club"), format!("{site}/club?sound"));
+    let members =
+        || requests.lock().unwrap().iter().filter(|one| one.contains("/members/")).cloned().collect::<Vec<_>>();
+    let explore = ["explore", "--url", &faulty, "--max-actions=100", "--json"];
+    assert_eq!(project.sayso(&explore).await.exited_with(0).json()["registered"], false);
+    assert_eq!(members(), [""; 0]);
+
+    let finished = project.sayso(&[&explore[..], &["--allow-writes", "--verbose"]].concat()).await.exited_with(1);
+    let found = finished.json();
+    assert_eq!((&found["registered"], &found["ending"]), (&true.into(), &"complete".into()));
+    assert_eq!(each(&found["findings"], "/law"), ["no raw value"]);
+    let member = members().pop().unwrap();
+    let (address, password) = member.split_once("@example.com/").unwrap();
+    assert!(!finished.all().contains(password) && address.starts_with("POST"), "{member}");
+    assert!(!requests.lock().unwrap().contains(&"GET /left".into()));
+
+    let run = async |url| project.sayso(&["run", "sayso-explore/findings", "--url", url, "--json"]).await;
+    assert_eq!(each(&run(&faulty).await.exited_with(1).json()["scenarios"], "/cause/step"), ["verify no raw value"]);
+    run(&sound).await.exited_with(0);
 }
 
 #[tokio::test]
