@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import ts from 'typescript';
 import { startBrowser } from './cdp.mjs';
 
 /** @typedef {import('./cdp.mjs').Browser} Browser */
@@ -19,15 +20,25 @@ async function freePort() {
   return port;
 }
 
-/** How many different functions from `origin` run in any page while `work` lasts.
+/** The browser counts a script's top level as a function too. @param {ts.Node} node @returns {number} */
+function functionsIn(node) {
+  let count = Number(ts.isFunctionLike(node) || ts.isSourceFile(node));
+  ts.forEachChild(node, child => void (count += functionsIn(child)));
+  return count;
+}
+
+/** The functions from `origin` that run in any page while `work` lasts, and how many its scripts have in all. Each is
+ * known by its script and its place there, so that it counts once however often its page is loaded.
  * @param {string} executable @param {string} origin @param {(browser: Browser, address: string) => Promise<unknown>} work */
 export async function withCoverage(executable, origin, work) {
-  const [port, run, pages] = [await freePort(), new Set(), new Set()];
+  const [port, run, scripts, pages] = [await freePort(), new Set(), new Set(), new Set()];
   const browser = startBrowser(executable, ['--headless', `--remote-debugging-port=${port}`, '--window-size=1280,720', '--disable-gpu']);
   /** @param {string} page */
   const collect = async page => {
     for (const { url, functions } of (await browser.send('Profiler.takePreciseCoverage', {}, page)).result) {
-      for (const { ranges: [whole] } of url.startsWith(origin) ? functions : []) if (whole.count) run.add(`${url} ${whole.startOffset}`);
+      if (!url.startsWith(origin)) continue;
+      scripts.add(url);
+      for (const { ranges: [whole] } of functions) if (whole.count) run.add(`${url} ${whole.startOffset}-${whole.endOffset}`);
     }
   };
   browser.on('Target.detachedFromTarget', ({ sessionId }) => pages.delete(sessionId));
@@ -45,7 +56,8 @@ export async function withCoverage(executable, origin, work) {
   await work(browser, `http://127.0.0.1:${port}`);
   await sleep(POLL_MS * 5);
   await browser.close();
-  return run.size;
+  const sources = await Promise.all([...scripts].map(async url => (await fetch(url)).text()));
+  return { run, all: sources.reduce((sum, source) => sum + functionsIn(ts.createSourceFile('a.js', source, ts.ScriptTarget.Latest)), 0) };
 }
 
 /** The middle of each control that a click would reach, but for those that sign out or lead away. It runs in the page. */

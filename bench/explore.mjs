@@ -109,8 +109,10 @@ async function coverage(url, reset, executable) {
   console.log(`random clicker: load ${os.loadavg()[0].toFixed(1)}`);
   await reset();
   const explored = await withCoverage(executable, url, (_, address) => explore(name, name, url, ['--cdp', address]));
-  console.log(`functions run: ${start} by signing in, ${random} by the random clicker, ${explored} by sayso`);
-  console.log(`ratio: ${(explored / random).toFixed(2)}; beyond signing in: ${((explored - start) / (random - start)).toFixed(2)}`);
+  const [first, byChance, bySayso] = [start, random, explored].map(({ run }) => run.size);
+  const either = new Set([...random.run, ...explored.run]).size;
+  console.log(`of ${explored.all} functions, ${first} ran by signing in, ${byChance} by the random clicker, ${bySayso} by sayso, ${either} by either`);
+  console.log(`ratio: ${(bySayso / byChance).toFixed(2)}; beyond signing in: ${((bySayso - first) / (byChance - first)).toFixed(2)}`);
 }
 
 const jobs = { demo, corpus: () => withApp(corpus), coverage: () => withApp(coverage) };
