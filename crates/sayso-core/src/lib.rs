@@ -16,6 +16,7 @@ pub mod secret;
 pub mod snapshot;
 pub mod step;
 pub mod storage;
+pub mod testimony;
 pub mod time;
 pub mod trace;
 pub mod words;

@@ -11,6 +11,7 @@ use crate::evidence::{ConsoleError, Frame, Request};
 use crate::run::Run;
 use crate::scenario::Span;
 use crate::script::{Author, Script};
+use crate::testimony::{ManualResult, Triage};
 use crate::trace::Basis;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,6 +124,12 @@ pub struct ScenarioOutcome {
     /// The drafted rules that it tests.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<Basis>,
+    /// What people who carried it out by hand say, newest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub manual: Vec<ManualResult>,
+    /// The reviewers' votes on its failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub triage: Option<Triage>,
 }
 
 /// A try at a scenario other than the one that its outcome describes.

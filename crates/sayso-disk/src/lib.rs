@@ -2,7 +2,7 @@
 //!
 //! This crate is internal to sayso and has no stable interface.
 
-use std::fs::Permissions;
+use std::fs::{File, Permissions};
 use std::io::{BufWriter, Result, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -35,6 +35,13 @@ pub fn put_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -
 /// Like [`put`], for a file that only its owner may read.
 pub fn put_privately(path: &Path, bytes: &[u8]) -> Result<()> {
     persist(beside(path, bytes, 0o600)?, path)
+}
+
+/// Puts an empty file in place, to be written as things happen. It is locked from the first, and until it is closed.
+pub fn put_locked(path: &Path) -> Result<File> {
+    let file = beside(path, &[], 0o666)?;
+    file.as_file().lock()?;
+    file.persist(path).map_err(|error| error.error)
 }
 
 fn beside(path: &Path, bytes: &[u8], mode: u32) -> Result<NamedTempFile> {

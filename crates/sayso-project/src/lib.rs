@@ -1,5 +1,5 @@
-//! A [`Project`]: its `sayso.toml`, its variables, its [`Baseline`], its [`Measurements`] of judges, and the [`App`]
-//! that it may start.
+//! A [`Project`]: its `sayso.toml`, its variables, its [`Baseline`], its [`Measurements`] of judges, its [`Reviews`],
+//! and the [`App`] that it may start.
 //!
 //! This crate is internal to sayso and has no stable interface.
 
@@ -10,6 +10,7 @@ mod document;
 mod dotenv;
 mod judges;
 mod project;
+mod reviews;
 mod values;
 
 pub use app::{App, answers};
@@ -18,4 +19,5 @@ pub use config::{AppTable, Config, RunTable};
 pub use document::Document;
 pub use judges::{JudgeTable, Measurements, Record, Threshold};
 pub use project::{FILE_NAME, Project};
+pub use reviews::{Reviews, Statement};
 pub use values::{Keep, Workers, web_address};

@@ -37,7 +37,7 @@ function setUpKeys() {
 
   const actions = new Map(Object.values(SHORTCUTS).flat().flatMap(([, keys]) => Object.entries(keys)));
   document.addEventListener('keydown', event => {
-    const typing = event.target === searchBox || event.target instanceof HTMLSelectElement;
+    const typing = event.target instanceof Element && event.target.matches('select, textarea, input:not([type=range])');
     // Many keyboards need AltGr or Option for brackets, and Windows reports AltGr as Control with Alt.
     const command = event.metaKey || (event.ctrlKey && !event.altKey) || (event.altKey && /^[a-z]$/i.test(event.key));
     const action = actions.get(event.key);

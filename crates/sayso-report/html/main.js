@@ -9,14 +9,15 @@ const scrolled = new Map();
 /** They are kept, so that what was unfolded stays so. @type {Map<string, HTMLElement>} */
 const keptViews = new Map();
 
-const viewLinks = { results: link(NO_PLACE, '', 'Overview'), signOff: link({ ...NO_PLACE, view: 'sign-off' }, '', 'Sign-off') };
+const viewLinks = new Map([...VIEWS].map(([view, { name }]) => [view || 'overview', link({ ...NO_PLACE, view }, '', name)]));
 
 function show() {
-  const kind = route.view === 'sign-off' ? 'sign-off' : route.scenario ? 'scenario' : 'overview';
+  const kind = route.view && VIEWS.has(route.view) ? route.view : route.scenario ? 'scenario' : 'overview';
   const view = kind === 'scenario' ? `scenario ${route.scenario}` : kind;
   if (view !== openView) replaceView(kind, view);
   showList();
   openScenario?.update();
+  VIEWS.get(kind === 'overview' ? '' : kind)?.update?.();
 }
 
 /** @param {string} kind @param {string} view */
@@ -24,7 +25,7 @@ function replaceView(kind, view) {
   const [main, entry] = [byId('main'), kind === 'scenario' ? entriesByRef.get(route.scenario) : undefined];
   const focused = document.activeElement;
   if (keptViews.has(openView)) scrolled.set(openView, [main.scrollTop, scrollY]);
-  if (kind !== 'scenario' && !keptViews.has(kind)) keptViews.set(kind, kind === 'overview' ? overview() : signOff());
+  if (kind !== 'scenario' && !keptViews.has(kind)) keptViews.set(kind, (VIEWS.get(kind)?.draw ?? overview)());
 
   openScenario?.player?.pause();
   openScenario = entry && scenarioView(entry);
@@ -34,9 +35,8 @@ function replaceView(kind, view) {
   main.scrollTop = pane;
   scrollTo(0, page);
 
-  viewLinks.results.ariaCurrent = kind === 'overview' ? 'page' : null;
-  viewLinks.signOff.ariaCurrent = kind === 'sign-off' ? 'page' : null;
-  const title = entry ? `${STATUS_NAMES[signOf(entry)]}: ${entry.name}` : kind === 'sign-off' ? 'Sign-off' : `${standing.label}: ${standing.headline}`;
+  for (const [name, anchor] of viewLinks) anchor.ariaCurrent = name === kind ? 'page' : null;
+  const title = entry ? `${STATUS_NAMES[signOf(entry)]}: ${entry.name}` : (VIEWS.get(kind)?.name ?? `${standing.label}: ${standing.headline}`);
   document.title = legible(dotted(title, about.build, 'sayso'));
   if (openView) {
     // The focus must not be left on something that has gone.
@@ -50,7 +50,7 @@ function start() {
   setUpTheme();
   setUpKeys();
   setUpList();
-  fill(byId('views'), viewLinks.results, viewLinks.signOff);
+  fill(byId('views'), [...viewLinks.values()]);
   fill(byId('subject'), dotted(about.build, about.environment));
   fill(byId('gate'), h('span', `status pill ${standing.tone}`, icon(standing.tone), h('span', '', standing.label)));
   // Each printed page says which run it belongs to.

@@ -15,6 +15,7 @@ function overview() {
       reservationList(),
     ),
     !isBrowserless && news.length && overviewPart(entries.some(entry => entry.waiver) ? 'New: not excused by the baseline' : 'What went wrong', causeCount(news), shortList('causes', news, 12, causeCard)),
+    testedByHand(),
     traceParts(),
     embedded.audit && auditParts(embedded.audit),
     flaky.length && overviewPart('Flaky', 'passed only on a retry', shortList('card rows', flaky, 5, entry => entryLine(entry, capital(entry.attempts?.[0].cause.message ?? '')))),

@@ -46,6 +46,9 @@ const isBinding = ({ status, stale }) => !stale && (status === 'stated' || statu
 /** Whether a verdict rests on a rule that does not bind. @param {Scenario} scenario */
 const isProposed = ({ rules = [], cause }) => !rules.every(isBinding) && cause?.authority !== 'implicit' && cause?.authority !== 'relation';
 
+/** The gravest of the manual results that apply. @param {Scenario} scenario */
+const byHand = ({ manual = [] }) => /** @type {const} */ (['fail', 'blocked', 'pass']).find(said => manual.some(one => one.standing === 'applies' && one.result === said));
+
 /** @type {Result[]} */
 const RESULTS = ['fail', 'inconclusive', 'pass', 'judged'];
 
@@ -62,6 +65,7 @@ const MARKS = {
   proposed: { name: 'Proposed or stale rule', has: entry => isProposed(entry) },
   survivor: { name: 'Faults survived', has: entry => injectionsOf(entry).some(isSurvivor) },
   weak: { name: 'Weak plan', has: entry => weaknessesOf(entry).length },
+  'by-hand': { name: 'Tested by hand', has: entry => entry.manual },
 };
 
 /** @param {keyof typeof MARKS} mark @param {Entry[]} [among] */
@@ -72,6 +76,9 @@ const withResult = (result, among = entries) => among.filter(entry => entry.resu
 
 /** @param {Entry} entry */
 const isManual = entry => entry.waived && entry.waiver?.kind === 'manual';
+
+/** A manual case that nobody has carried out. @param {Entry} entry */
+const awaitsPerson = entry => isManual(entry) && (byHand(entry) ?? 'blocked') === 'blocked';
 
 /** @param {Entry} entry */
 const signOf = entry => (entry.not_run ? 'not_run' : entry.result);
@@ -105,6 +112,7 @@ function badgesOf(entry) {
     entry.rules?.some(rule => rule.stale) ? badge('warning', 'stale') : isProposed(entry) && badge('warning', 'proposed'),
     MARKS.survivor.has(entry) && badge('fail', `${number(injectionsOf(entry).filter(isSurvivor).length)} survived`),
     MARKS.weak.has(entry) && badge('warning', 'weak'),
+    ...testimonyBadges(entry),
   ];
 }
 
@@ -152,12 +160,16 @@ const gaps = (() => {
 const reservations = (() => {
   const passes = entries.filter(entry => entry.verdict === 'pass');
   const manual = entries.filter(isManual).length;
+  const said = (/** @type {ManualResult['result']} */ result) => entries.filter(entry => byHand(entry) === result).length;
   const filters = about.filters ? ` by ${about.filters.join(' ')}` : ' by filters';
   /** @type {[count: number, sign: string, one: string, many: string, mark?: string][]} */
   const kinds = [
     [about.unselected?.length ?? 0, 'not_run', `scenario was left out${filters}`, `scenarios were left out${filters}`],
     [marked('waived').length - manual, 'waived', 'scenario is known not to pass, and is waived', 'scenarios are known not to pass, and are waived', 'waived'],
-    [manual, 'waived', 'manual scenario is left to a person', 'manual scenarios are left to a person', 'waived'],
+    [entries.filter(awaitsPerson).length, 'waived', 'manual scenario is left to a person', 'manual scenarios are left to a person', 'waived'],
+    [said('fail'), 'warning', 'scenario failed by hand, on a person’s word', 'scenarios failed by hand, on people’s word', 'by-hand'],
+    [said('blocked'), 'person', 'scenario could not be tested by hand', 'scenarios could not be tested by hand', 'by-hand'],
+    [said('pass'), 'person', 'scenario passed by hand, on a person’s word', 'scenarios passed by hand, on people’s word', 'by-hand'],
     [withResult('judged').length, 'judged', 'pass rests on a model’s opinion', 'passes rest on a model’s opinion', 'judged'],
     [marked('flaky').length, 'flaky', 'scenario passed only on a retry', 'scenarios passed only on a retry', 'flaky'],
     [marked('unreviewed').length, 'warning', 'scenario has unreviewed steps by a model', 'scenarios have unreviewed steps by a model', 'unreviewed'],
@@ -192,6 +204,8 @@ const standing = (() => {
     const otherwise = failed ? `${counted(failed, 'scenario')} failed on a proposed or stale rule` : entries.length ? 'The run is not complete' : 'No scenario was run';
     return { tone: 'inconclusive', label: 'Inconclusive', headline: undecided ? `${number(undecided)} of ${counted(entries.length, 'scenario')} could not be decided` : otherwise };
   }
+  const denied = entries.filter(entry => byHand(entry) === 'fail').length;
+  if (denied) return { tone: 'warning', label: 'Failed by hand', headline: `The gate passes, but a person has failed ${counted(denied, 'scenario')}` };
   if (waived) return { tone: 'waived', label: 'Passes only with waivers', headline: `Nothing new, but ${counted(waived, 'scenario')} did not pass` };
   const all = entries.length === 1 ? 'The one scenario passed' : `All ${number(entries.length)} scenarios passed`;
   const headline = judged ? `${counted(entries.length - judged, 'scenario')} passed, and ${number(judged)} in a model’s opinion` : all;

@@ -18,7 +18,7 @@ function scenarioView(entry) {
   const tabs = player && tabList();
   const [panel, place] = [h('div', { id: 'panel', class: 'stack', role: tabs && 'tabpanel' }), h('span', 'muted')];
   const side = h('section', { class: 'side card', 'aria-label': 'Evidence' }, h('div', 'side-head', tabs ?? h('h2', '', 'Evidence'), place), panel);
-  const columns = h('div', 'columns', h('div', 'written', rows.length && spec, attemptsOf(entry), entry.command && commandBox(entry.command)));
+  const columns = h('div', 'columns', h('div', 'written', rows.length && spec, SCENARIO_PARTS.map(draw => draw(entry)), attemptsOf(entry), entry.command && commandBox(entry.command)));
   const element = h('article', 'scenario', scenarioHead(entry, fault), columns);
   let [chosen, shown] = [0, ''];
 
@@ -74,6 +74,7 @@ function scenarioHead(entry, fault) {
     h('h1', '', titleOf(entry)),
     h('p', 'marks muted', h('span', '', dotted(entry.feature, `${entry.file}:${entry.line}`, !entry.not_run && duration(entry.duration_ms))), tags),
     waiver && h('p', `notice ${entry.waived ? 'waived' : 'warning'}`, icon('waived'), h('bdi', '', waiverText(waiver))),
+    testimonyOf(entry),
     ruleNotices(entry),
     auditNotice(entry),
     !isBrowserless && cause && fault < 0 && h('div', 'stack', causeBox(cause, entry.verdict), causeDetails(cause, true)),

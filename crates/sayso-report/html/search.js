@@ -19,6 +19,7 @@ function linesOf(entry) {
     ...sentences.flatMap(({ steps }) => steps.flatMap(step => [...(step.incidents ?? []).map(incidentText), ...(step.console ?? []).map(error => error.message)])),
     ...injectionsOf(entry).filter(isSurvivor).map(fault => fault.description),
     ...weaknessesOf(entry).map(weakness => weakness.message),
+    ...[...(entry.manual ?? []), ...(entry.triage?.votes ?? [])].map(one => dotted(one.by, one.note)),
     waiver?.reason,
     feature,
   ].filter(line => line !== undefined);

@@ -14,6 +14,7 @@ function signOff() {
     terms('facts', facts),
     sheetPart('Failures', 'No scenario failed.', failureTable()),
     sheetPart('Not tested', 'Every scenario was selected, and was carried out to its end.', ...untested()),
+    marked('by-hand').length && sheetPart('Tested by hand', '', scenarioTable('People’s word, not checks', marked('by-hand'), 'What they say', entry => h('div', 'testimonies', manualNotices(entry)))),
     sheetPart('Waivers', 'There are none.', waiverTable()),
     sheetPart('Passes with reservations', 'No pass is judged, flaky or unreviewed, and none met an error in the app.', ...qualifiedPasses()),
     h('section', 'signatures',
@@ -45,8 +46,10 @@ function scenarioTable(title, group, heading, say) {
 }
 
 /** @param {Entry} entry */
-function grounds({ cause, verdict }) {
-  return cause && [cause.sentence && h('p', '', underlined(cause, verdict)), h('p', cause.sentence && 'muted', prose(cause.message)), comparison(cause, verdict)];
+function grounds({ cause, verdict, triage }) {
+  const voters = triage?.votes.filter(one => !one.stale).map(one => `${one.by}: ${OPINION_NAMES[one.vote].toLowerCase()}`);
+  const voted = triage && h('p', '', `Triage: ${triageText(triage)}. `, h('bdi', 'muted', voters?.join('; ')));
+  return cause && [cause.sentence && h('p', '', underlined(cause, verdict)), h('p', cause.sentence && 'muted', prose(cause.message)), comparison(cause, verdict), voted];
 }
 
 function failureTable() {
@@ -64,7 +67,7 @@ function untested() {
   return [
     general.length && [h('h3', '', 'Gaps in the run'), h('ul', 'gaps', general.map(gap => h('li', '', gap)))],
     embedded.uncovered.length && [h('h3', '', 'Requirements that are not covered'), h('ul', 'gaps', embedded.uncovered.map(gap => h('li', '', gap)))],
-    scenarioTable('Manual, left to a person', entries.filter(isManual), 'Reason', entry => entry.waiver?.reason),
+    scenarioTable('Manual, left to a person', entries.filter(awaitsPerson), 'Reason', entry => entry.waiver?.reason),
     scenarioTable('Not run', undecided.filter(entry => entry.not_run), 'Reason', grounds),
     scenarioTable('Inconclusive', undecided.filter(entry => !entry.not_run), 'Why it could not be decided', grounds),
     scenarioTable('Stopped early', entries.filter(entry => !entry.not_run && unreached(entry).length), 'Sentences never reached', entry =>

@@ -1,4 +1,4 @@
-// The shapes of the data, which mirror `run.rs`, `outcome.rs`, `evidence.rs`, `trace.rs` and `audit.rs` of sayso-core. Only the checker reads this.
+// The shapes of the data, which mirror `run.rs`, `outcome.rs`, `evidence.rs`, `trace.rs`, `testimony.rs` and `audit.rs` of sayso-core. Only the checker reads this.
 
 /** @typedef {'pass' | 'fail' | 'inconclusive'} Verdict */
 /** @typedef {Verdict | 'note' | 'not_run'} Status */
@@ -41,6 +41,10 @@
 /** @typedef {Basis & { class: string, quote: string, scenarios: { file: string, line: number, name: string, id?: string }[] }} Rule */
 /** @typedef {{ file: string, line?: number, text: string, rules: Rule[] }} Requirement */
 
+/** @typedef {{ result: 'pass' | 'fail' | 'blocked', by: string, at_ms: number, note?: string, standing: 'applies' | 'stale' | 'other_build' | 'overruled' }} ManualResult */
+/** @typedef {'defect' | 'no_defect'} Opinion */
+/** @typedef {{ majority?: Opinion, votes: { vote: Opinion, by: string, at_ms: number, note?: string, stale?: boolean }[] }} Triage */
+
 /** @typedef {'caught' | 'undecided' | 'survived'} Fate */
 /** @typedef {{ kind: string, sentence: number, line: number, words: Span, step?: string, message: string, help: string }} Weakness */
 /** @typedef {{ faults: Injection[], misfired: number, untried: number, skipped?: string, weaknesses: Weakness[] }} Audit */
@@ -60,6 +64,7 @@
  *   sentences: Sentence[], duration_ms: number, not_run?: boolean, flaky?: boolean, waiver?: Waiver, command?: string,
  *   attempts?: { verdict: Verdict, cause: Cause, duration_ms: number }[], recording?: Frame[],
  *   feature?: string, example?: [name: string, value: string][], audit?: Audit, rules?: Basis[],
+ *   manual?: ManualResult[], triage?: Triage,
  * }} Scenario
  */
 
@@ -81,5 +86,5 @@
 
 /**
  * What the page is given. Each of the `causes` lists the scenarios that share it, by their places in the run.
- * @typedef {{ run: Run, seed: string, causes: [title: string, members: number[]][], audit: Totals | null, uncovered: string[] }} Embedded
+ * @typedef {{ run: Run, seed: string, causes: [title: string, members: number[]][], audit: Totals | null, uncovered: string[], served?: unknown }} Embedded
  */

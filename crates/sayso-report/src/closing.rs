@@ -6,7 +6,7 @@ use sayso_core::run::Run;
 use crate::causes::{CauseGroup, new_causes};
 use crate::terminal::{DIM, WARNING, paint, verdict};
 use crate::wording::{self, count, duration};
-use crate::{clean, trace};
+use crate::{clean, testimony, trace};
 
 /// With this many scenarios, the first of them have scrolled away.
 const LONG_RUN: usize = 10;
@@ -20,9 +20,10 @@ pub(crate) fn lines(run: &Run, colour: bool, follows_blank_line: bool) -> Vec<St
     let flaky = flaky.map(|scenario| format!("{} ({})", wording::title(scenario), wording::location(scenario)));
     let stale = wording::stale_waivers(run).filter(|_| is_long);
     let stale = stale.map(|(scenario, entry)| format!("{}: {entry}", wording::location(scenario)));
-    let lists: [(_, Vec<String>); 4] = [
+    let lists: [(_, Vec<String>); 5] = [
         ("flaky:", flaky.collect()),
         ("baseline:", stale.collect()),
+        ("by hand:", testimony::totals(run).into_iter().collect()),
         ("not run:", wording::not_run(run)),
         ("problem:", run.about.problems.clone()),
     ];

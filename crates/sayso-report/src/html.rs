@@ -33,12 +33,14 @@ const SCRIPTS: &[&str] = &[
     include_str!("../html/evidence.js"),
     include_str!("../html/audit.js"),
     include_str!("../html/trace.js"),
+    include_str!("../html/testimony.js"),
     include_str!("../html/player.js"),
     include_str!("../html/scenario.js"),
     include_str!("../html/sign-off.js"),
     include_str!("../html/keys.js"),
-    include_str!("../html/main.js"),
+    include_str!("../html/views.js"),
 ];
+const START: &str = include_str!("../html/main.js");
 
 const STYLES: &[&str] = &[
     include_str!("../html/base.css"),
@@ -60,20 +62,39 @@ struct Embedded<'a> {
     causes: Vec<(String, Vec<usize>)>,
     audit: Option<Totals>,
     uncovered: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    served: Option<&'a serde_json::Value>,
+}
+
+/// What a server adds to the page. Its scripts share the report's scope, and may connect to that server.
+pub struct Served<'a> {
+    pub scripts: &'a [&'a str],
+    pub style: &'a str,
+    pub data: serde_json::Value,
+}
+
+pub struct Page {
+    pub markup: String,
+    /// The Content-Security-Policy that the markup declares.
+    pub policy: String,
 }
 
 /// Writes `index.html`. It shows the pictures that the run names by paths inside `folder`, and no others.
 pub fn write(run: &Run, folder: &Path) -> io::Result<()> {
-    sayso_disk::put(&folder.join(Format::Html.file_name()), page(run)?.as_bytes())
+    sayso_disk::put(&folder.join(Format::Html.file_name()), page(run, None)?.markup.as_bytes())
 }
 
-fn page(run: &Run) -> io::Result<String> {
+pub fn page(run: &Run, served: Option<&Served>) -> io::Result<Page> {
+    let (scripts, style) = served.map(|served| (served.scripts, served.style)).unwrap_or_default();
     // A browser takes the hashes after it has turned every line break into a line feed.
-    let script = format!("(() => {{\n'use strict';\n{}}})();", SCRIPTS.concat()).replace('\r', "");
-    let style = STYLES.concat().replace('\r', "");
+    let script =
+        format!("(() => {{\n'use strict';\n{}{START}}})();", [SCRIPTS, scripts].concat().concat()).replace('\r', "");
+    let style = (STYLES.concat() + style).replace('\r', "");
     // Browsers disagree on whether 'self' covers the neighbours of a page on disk.
+    let sources =
+        if served.is_some() { "img-src 'self' data:; connect-src 'self'" } else { "img-src 'self' file: data:" };
     let policy = format!(
-        "default-src 'none'; script-src {}; style-src {}; img-src 'self' file: data:; base-uri 'none'; \
+        "default-src 'none'; script-src {}; style-src {}; {sources}; base-uri 'none'; \
          form-action 'none'; require-trusted-types-for 'script'",
         hash(&script),
         hash(&style)
@@ -81,7 +102,8 @@ fn page(run: &Run) -> io::Result<String> {
     let causes = causes(run).into_iter().map(|CauseGroup { title, members, .. }| (title, members)).collect();
     let audit = run.scenarios.iter().any(|scenario| scenario.audit.is_some()).then(|| Totals::of(run));
     let uncovered = run.about.requirements.iter().flat_map(crate::trace::gaps).collect();
-    let embedded = Embedded { run, seed: run.about.seed.to_string(), causes, audit, uncovered };
+    let served = served.map(|served| &served.data);
+    let embedded = Embedded { run, seed: run.about.seed.to_string(), causes, audit, uncovered, served };
     // Without a `<`, no text can end the element that holds the data, or start a comment in it.
     let data = serde_json::to_string(&embedded)?.replace('<', "\\u003c");
     let verdict = match (run.gate, run.verdict) {
@@ -93,8 +115,10 @@ fn page(run: &Run) -> io::Result<String> {
     let Summary { passed, failed, inconclusive, .. } = run.summary;
     let verdict = format!("{verdict} ({passed} passed, {failed} failed, {inconclusive} inconclusive)");
     // The data goes in last, so that nothing in it is taken for a slot.
-    let slots = [("policy", policy), ("verdict", verdict), ("style", style), ("script", script), ("data", data)];
-    Ok(slots.iter().fold(MARKUP.to_owned(), |page, (name, text)| page.replacen(&format!("{{{{ {name} }}}}"), text, 1)))
+    let slots =
+        [("policy", policy.clone()), ("verdict", verdict), ("style", style), ("script", script), ("data", data)];
+    let fill = |page: String, (name, text): &(&str, String)| page.replacen(&format!("{{{{ {name} }}}}"), text, 1);
+    Ok(Page { markup: slots.iter().fold(MARKUP.to_owned(), fill), policy })
 }
 
 fn hash(source: &str) -> String {
@@ -109,7 +133,7 @@ mod tests {
     use super::*;
 
     fn page_of(scenario: ScenarioOutcome) -> String {
-        page(&Run::new(About { seed: u64::MAX, ..About::default() }, vec![scenario], 0, None)).unwrap()
+        page(&Run::new(About { seed: u64::MAX, ..About::default() }, vec![scenario], 0, None), None).unwrap().markup
     }
 
     fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
@@ -132,6 +156,7 @@ mod tests {
         let page = page_of(ScenarioOutcome::default());
         let policy = between(&page, r#"Content-Security-Policy" content=""#, "\"");
         assert!(policy.starts_with("default-src 'none';") && !policy.contains("unsafe"), "{policy}");
+        assert!(!policy.contains("connect-src"), "{policy}");
         assert!(policy.contains(&format!("script-src {};", hash(between(&page, "<script>", "</script>")))));
         assert!(policy.contains(&format!("style-src {};", hash(between(&page, "<style>", "</style>")))));
     }

@@ -1,5 +1,6 @@
 //! The pictures of a run. A saved run keeps them in `images/`, named by their content, and refers to nothing else.
 
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -8,6 +9,7 @@ use sayso_core::run::Run;
 
 const FOLDER: &str = "images";
 const PNG: &[u8] = b"\x89PNG";
+const JPEG: &[u8] = b"\xff\xd8";
 
 /// The screenshot of every cause, those of other attempts included.
 pub(crate) fn screenshots(run: &mut Run) -> impl Iterator<Item = &mut Option<PathBuf>> {
@@ -53,6 +55,38 @@ pub fn copy_recordings(run: &Run, from: &Path, to: &Path) -> io::Result<()> {
         sayso_disk::put(&to.join(image), &fs::read(from.join(image))?)?;
     }
     Ok(())
+}
+
+/// The files of the pictures that a page may ask for, by the names that it knows them by.
+#[derive(Default)]
+pub struct Pictures(HashMap<String, PathBuf>);
+
+impl Pictures {
+    /// Takes in the pictures of a run that was read from `folder`. Those that lie outside it are forgotten.
+    pub fn add(&mut self, run: &Run, folder: &Path) {
+        let mut run = run.clone();
+        self.0.extend(screenshots(&mut run).flatten().map(|path| (screenshot_name(path), path.clone())));
+        let frames = run.scenarios.iter().flat_map(|scenario| &scenario.recording).map(|frame| &frame.image);
+        let faults = run.scenarios.iter().flat_map(|scenario| &scenario.audit).flat_map(|audit| &audit.faults);
+        let images = frames.chain(faults.flat_map(|fault| &fault.screenshot)).filter(|image| is_frame_name(image));
+        self.0.extend(images.filter_map(|image| Some((image.clone(), inside(folder, image.as_ref())?))));
+    }
+
+    /// Makes a run refer to its screenshots by the page's names.
+    pub fn rename(run: &mut Run) {
+        screenshots(run).flatten().for_each(|path| *path = screenshot_name(path).into());
+    }
+
+    /// A picture's media type and content. A file that is no PNG or JPEG is not given out.
+    pub fn read(&self, name: &str) -> Option<(&'static str, Vec<u8>)> {
+        let bytes = fs::read(self.0.get(name)?).ok()?;
+        let kinds = [(PNG, "image/png"), (JPEG, "image/jpeg")];
+        kinds.into_iter().find(|(start, _)| bytes.starts_with(start)).map(|(_, kind)| (kind, bytes))
+    }
+}
+
+fn screenshot_name(path: &Path) -> String {
+    format!("{FOLDER}/{}.png", digest(path.as_os_str().as_encoded_bytes()))
 }
 
 pub(crate) fn clear(folder: &Path) {

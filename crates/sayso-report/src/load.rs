@@ -42,13 +42,18 @@ struct Saved {
 /// Reads a `run.json`, the folder that holds one, or the output of `--json`. A cause's `screenshot` is then relative
 /// to the current folder. A frame's `image` is relative to the run's, and empty if it is not there.
 pub fn load(path: &Path) -> Result<Run, BadInput> {
+    load_with_pictures_in(path, folder_of(path))
+}
+
+/// The same for a run whose pictures are named from another folder than its own.
+pub fn load_with_pictures_in(path: &Path, folder: &Path) -> Result<Run, BadInput> {
     let file = if path.is_dir() { path.join(Format::Json.file_name()) } else { path.to_owned() };
     let bad = |(line, message)| BadInput { file: file.display().to_string(), line, message, ..BadInput::default() };
     let bytes = fs::read(&file).map_err(|error| {
         bad((None, format!("cannot read the saved run: {error}\n`sayso run --output DIR` saves one in DIR")))
     })?;
     let mut run = parse(&bytes).map_err(bad)?;
-    images::confine(&mut run, folder_of(path));
+    images::confine(&mut run, folder);
     Ok(run)
 }
 
@@ -140,6 +145,7 @@ fn reconcile(scenario: &mut ScenarioOutcome) {
     if scenario.not_run || (scenario.verdict == Verdict::Pass && scenario.cause.is_some()) {
         scenario.verdict = Verdict::Inconclusive;
     }
+    scenario.overrule();
     let has_passed = scenario.verdict == Verdict::Pass;
     scenario.flaky &= has_passed;
     if let Some(waiver) = scenario.waiver.as_mut().filter(|waiver| has_passed && waiver.standing == Standing::Applies) {

@@ -10,7 +10,7 @@ use sayso_core::step::{self, Step};
 
 use crate::causes::Sorter;
 use crate::wording::{self, duration};
-use crate::{Reporter, clean, closing, grounds};
+use crate::{Reporter, clean, closing, grounds, testimony};
 
 pub(crate) const DIM: Style = Style::new().dimmed();
 pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default();
@@ -44,7 +44,7 @@ impl Terminal {
 
     fn scenario(&mut self, outcome: &ScenarioOutcome) -> Vec<String> {
         // The closing lines sum these up.
-        if outcome.not_run && outcome.waiver.is_none() && !self.verbose {
+        if outcome.not_run && outcome.waiver.is_none() && outcome.manual.is_empty() && !self.verbose {
             return Vec::new();
         }
         let (word, style) = heading(outcome);
@@ -58,6 +58,8 @@ impl Terminal {
         }
         let label = self.paint(WARNING, "rule:");
         lines.extend(wording::proposals(outcome).map(|rule| format!("  {label} {}", clean::line(&rule))));
+        let said = |(label, text): (_, String)| format!("  {} {}", self.paint(WARNING, label), clean::line(&text));
+        lines.extend(testimony::lines(outcome).map(said));
         if !outcome.not_run {
             lines.extend(self.course(outcome));
             lines.extend(self.grounds(outcome));

@@ -14,6 +14,12 @@ use crate::spec::{Loaded, bad_file, parse_file};
 pub const FILE_NAME: &str = "sayso.glossary";
 const KIND: &str = "glossary";
 
+/// The file of the nearest glossary in or above a spec's folder.
+pub fn nearest_glossary(spec: &Path) -> Option<PathBuf> {
+    let folder = Path::new(".").join(spec.parent()?).canonicalize().ok()?;
+    folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.symlink_metadata().is_ok())
+}
+
 /// Reads each glossary once.
 pub struct Glossaries {
     /// The one that the command line names.

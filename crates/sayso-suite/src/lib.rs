@@ -13,7 +13,7 @@ mod spec;
 mod tags;
 
 pub use case::{Case, cases, name_in};
-pub use glossary::FILE_NAME as GLOSSARY;
+pub use glossary::{FILE_NAME as GLOSSARY, nearest_glossary};
 pub use location::Location;
 pub use reproduction::Reproduction;
 pub use review::{review, weaknesses};

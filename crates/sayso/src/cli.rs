@@ -45,7 +45,7 @@ pub enum Command {
     Explore(Box<ExploreArgs>),
     /// Turn a requirements document into rules and scenarios, plan them, and trace the verdicts
     Draft(Box<DraftArgs>),
-    /// Show, open, convert, merge or compare saved runs
+    /// Show, open, convert, merge or compare saved runs, or serve a page to supervise from
     Report(ReportArgs),
     /// Accept failures of the last run, or mark cases as manual, until a date
     Baseline(BaselineArgs),

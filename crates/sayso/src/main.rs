@@ -16,6 +16,7 @@ mod output;
 mod plan;
 mod report;
 mod run;
+mod serve;
 mod signals;
 mod stage;
 mod suite;
@@ -63,6 +64,7 @@ async fn execute(command: Command, output: Output) -> ExitCode {
         }
         Command::Check(args) => check::command(&args.inputs, output),
         Command::Plan(args) => plan::command(&args),
+        Command::Report(args) if args.serving.serve => serve::command(&args.serving, &args.runs, args.open).await,
         Command::Report(args) => report::command(&args),
         Command::Mcp(args) => mcp::command(*args).await,
         Command::Demo(args) => demo::command(args, output).await,

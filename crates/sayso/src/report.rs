@@ -9,10 +9,13 @@ use std::{env, thread};
 use clap::Args;
 use sayso_core::outcome::Event;
 use sayso_core::run::Run;
+use sayso_project::{Project, Reviews};
 use sayso_report::{BadInput, Comparison, Format, audit};
 
 use crate::exit_code::ExitCode;
+use crate::model::variable;
 use crate::output::{Output, complain, has_colour, warn};
+use crate::serve::ServeArgs;
 
 pub const FOLDER: &str = "sayso-report";
 /// A program that is still running after this long is taken to be the browser itself.
@@ -23,9 +26,10 @@ const OPENING: Duration = Duration::from_secs(2);
     after_help = "Exit status: that of the run, or of the merged run. 0 pass, 1 fail, 2 bad input, 3 inconclusive."
 )]
 pub struct ReportArgs {
-    /// Saved runs: their folders, a folder of those, or JSON files. Several are merged
-    #[arg(value_name = "RUN", default_value = FOLDER)]
-    runs: Vec<PathBuf>,
+    /// Saved runs: their folders, a folder of those, or JSON files. Several are merged [default: sayso-report; with
+    /// --serve, the project's latest]
+    #[arg(value_name = "RUN")]
+    pub runs: Vec<PathBuf>,
     /// Write these reports: junit, junit-properties, ctrf, cucumber, github, html, json
     #[arg(long = "reporter", value_name = "NAMES", value_delimiter = ',')]
     formats: Vec<Format>,
@@ -34,21 +38,25 @@ pub struct ReportArgs {
     folder: Option<PathBuf>,
     /// Write the HTML report, and open it in your browser
     #[arg(long)]
-    open: bool,
+    pub open: bool,
     /// Show what has changed since this earlier run
     #[arg(long, value_name = "OLD")]
     compare: Option<PathBuf>,
     #[command(flatten)]
     pub output: Output,
+    #[command(flatten)]
+    pub serving: ServeArgs,
 }
 
 /// A run, and the path that it was read from.
 type Source = (PathBuf, Run);
 
 pub fn command(args: &ReportArgs) -> Result<ExitCode, Box<BadInput>> {
-    let sources = load(&args.runs)?;
+    let sources = if args.runs.is_empty() { load(&[FOLDER.into()])? } else { load(&args.runs)? };
     let earlier = args.compare.clone().map(|path| load(&[path])).transpose()?;
-    let run = merged(&sources);
+    let mut run = merged(&sources);
+    let project = variable("SAYSO_CONFIG").map(PathBuf::from).or_else(|| Project::find(None));
+    Reviews::load(project.as_deref().and_then(Path::parent).unwrap_or(Path::new("")))?.mark_all(&mut run);
     let formats = [&args.formats[..], if args.open { &[Format::Html] } else { &[] }].concat();
     let is_saved = args.folder.is_some() || !formats.is_empty();
     let place = is_saved.then(|| destination(args.folder.as_deref(), &sources, earlier.as_deref())).transpose()?;
@@ -139,7 +147,7 @@ fn save(run: &Run, sources: &[Source], formats: &[Format], folder: &Path, is_own
 
 /// Tries each command of `BROWSER`, which is a list with colons and may mark the page's place with `%s`, and then the
 /// system's own.
-fn open(page: &Path) {
+pub fn open(page: &Path) {
     let address = std::path::absolute(page).ok().and_then(|path| url::Url::from_file_path(path).ok());
     let address = address.map_or_else(|| page.display().to_string(), String::from);
     let chosen = env::var("BROWSER").unwrap_or_default();

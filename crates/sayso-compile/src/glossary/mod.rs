@@ -56,6 +56,11 @@ impl Glossary {
         Ok(Self { catalogue: Some(catalogue), ..self })
     }
 
+    /// The wordings of the page that are approved as meaning a message.
+    pub fn wordings_of(&self, message: &str) -> &[String] {
+        self.wordings.of(message)
+    }
+
     pub(crate) fn catalogue(&self) -> Option<&Catalogue> {
         self.catalogue.as_deref()
     }

@@ -33,6 +33,10 @@ impl Wordings {
         }
     }
 
+    pub fn of(&self, paraphrase: &str) -> &[String] {
+        self.0.get(&key(paraphrase)).map_or(&[], Vec::as_slice)
+    }
+
     /// Rewrites the steps of one sentence, and adds a note for each wording that they now accept.
     pub fn apply(&self, steps: &mut Vec<CitedStep>) {
         if self.0.is_empty() {
@@ -70,7 +74,7 @@ struct Rewriter<'a> {
 impl Rewriter<'_> {
     fn approved(&mut self, paraphrase: &Value) -> Vec<Value> {
         let Value::Text(paraphrase) = paraphrase else { return Vec::new() };
-        let wordings = self.wordings.0.get(&key(paraphrase)).map_or(&[][..], Vec::as_slice);
+        let wordings = self.wordings.of(paraphrase);
         for wording in wordings {
             let note = format!("the glossary approves `{wording}` as a wording of `{paraphrase}`");
             if !self.notes.contains(&note) {

@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use sayso_core::outcome::{Cause, ScenarioOutcome, Verdict, WaiverKind};
 use sayso_core::run::Run;
 
-use crate::wording;
+use crate::{testimony, wording};
 
 /// Stands for the file of the case that carries a run's problems.
 const RUN: &str = "sayso";
@@ -49,8 +49,9 @@ impl Case<'_> {
         };
         let judged = self.is_judged_pass().then(|| "judged: the pass rests on a model's opinion".to_owned());
         let waiver = scenario.waiver.as_ref().map(wording::waiver);
+        let said = testimony::lines(scenario).map(|(label, text)| format!("{label} {text}"));
         let parts: Vec<String> =
-            [waiver, result, judged].into_iter().flatten().chain(wording::proposals(scenario)).collect();
+            [waiver, result, judged].into_iter().flatten().chain(wording::proposals(scenario)).chain(said).collect();
         (!parts.is_empty()).then(|| parts.join("; "))
     }
 

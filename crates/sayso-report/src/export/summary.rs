@@ -5,7 +5,7 @@ use sayso_core::run::Run;
 
 use crate::causes::{CauseGroup, new_causes};
 use crate::wording::{self, count};
-use crate::{clean, grounds};
+use crate::{clean, grounds, testimony};
 
 const CUT: &str = "\nThe rest does not fit. `run.json` has all of it.\n";
 const MEMBERS: usize = 20;
@@ -43,6 +43,10 @@ fn blocks(run: &Run) -> Vec<String> {
     section("Problems", bullets(&wording::problems(run)));
     section("Not run", bullets(&wording::not_run(run)));
     section("Causes", new_causes(run).iter().map(|group| cause(run, group)).collect());
+    let said = |one: &ScenarioOutcome| {
+        testimony::lines(one).map(|(label, text)| format!("{label} {text}")).reduce(|all, more| all + "; " + &more)
+    };
+    section("What people say", scenarios(&said));
     let earlier =
         |one: &ScenarioOutcome| one.attempts.first().map(|first| wording::finding(first.verdict, &first.cause));
     section("Flaky", scenarios(&|one| one.flaky.then(|| earlier(one).unwrap_or_default())));

@@ -116,3 +116,16 @@ fn another_file_is_refused_with_the_reason() {
         assert!(error.file.ends_with("run.json") && error.line == line && error.message.contains(reason), "{error:?}");
     }
 }
+
+#[test]
+fn a_page_is_given_the_runs_own_pictures_and_no_other_file() {
+    let (mut run, mut pictures) = (mixed(), sayso_report::Pictures::default());
+    pictures.add(&run, &path("runs"));
+    sayso_report::Pictures::rename(&mut run);
+    let name = run.scenarios.iter().find_map(|scenario| scenario.cause.as_ref()?.screenshot.clone()).unwrap();
+    assert_eq!(pictures.read(name.to_str().unwrap()).unwrap().0, "image/png");
+    assert_eq!(pictures.read("images/0a.jpg").unwrap().0, "image/jpeg");
+    for name in ["images/total.png", "mixed.json", "images/../mixed.json"] {
+        assert!(pictures.read(name).is_none(), "{name}");
+    }
+}

@@ -8,3 +8,4 @@ mod load;
 mod merge;
 mod samples;
 mod terminal;
+mod testimony;

@@ -118,6 +118,11 @@ impl RunArgs {
         Self { paths, project, stage, selection, seed, ..Self::default() }
     }
 
+    /// Whether another command is free to say what is run, and when.
+    pub fn leaves_selection_open(&self) -> bool {
+        self.paths.is_empty() && self.shard.is_none() && !self.last_failed && !self.watch
+    }
+
     pub fn over(&self, table: RunTable) -> RunTable {
         RunTable {
             workers: self.workers.or(table.workers),

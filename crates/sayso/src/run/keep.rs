@@ -1,17 +1,34 @@
-//! What a run leaves on disk: its reports, and the record that `--last-failed` reads.
+//! What a run leaves on disk: its reports, its journal, and the record that `--last-failed` reads.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use sayso_core::run::Run;
+use sayso_core::secret::Secret;
 use sayso_project::Project;
+use sayso_report::journal::Journal;
 
 use crate::output::warn;
 use crate::suite::{Loaded, STATE, refusal};
 
-fn record(project: &Project) -> PathBuf {
+pub fn record(project: &Project) -> PathBuf {
     project.root.join(STATE).join("last-run.json")
+}
+
+pub fn journal_path(project: &Project) -> PathBuf {
+    project.root.join(STATE).join("live.jsonl")
+}
+
+pub fn journal(project: &Project, secrets: &[Secret]) -> Journal {
+    let journal = Journal::start(&journal_path(project), project.config.run.output.as_deref(), secrets.to_vec());
+    keep_out_of_git(project);
+    journal
+}
+
+/// This fails where nothing has been kept.
+fn keep_out_of_git(project: &Project) {
+    let _ = fs::write(project.root.join(STATE).join(".gitignore"), "*\n");
 }
 
 pub fn last_run(project: &Project) -> Loaded<Run> {
@@ -35,8 +52,7 @@ pub fn save(run: &Run, project: &Project, is_remembered: bool) -> io::Result<()>
         warn(&format!("cannot write {}, so `--last-failed` would read an earlier run", path.display()));
     }
     let saved = save_reports(run, project);
-    // This fails where nothing has been kept.
-    let _ = fs::write(path.with_file_name(".gitignore"), "*\n");
+    keep_out_of_git(project);
     saved
 }
 

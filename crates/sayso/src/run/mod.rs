@@ -8,7 +8,7 @@ mod watch;
 mod worker;
 
 pub use args::{RunArgs, SelectionArgs};
-pub use keep::last_run;
+pub use keep::{journal_path, last_run, record};
 pub use round::{Round, supervise};
 
 use crate::exit_code::ExitCode;

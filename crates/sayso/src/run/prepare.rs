@@ -11,7 +11,7 @@ use sayso_core::words::nearest;
 use sayso_draft::Trace;
 use sayso_explore::Manual;
 use sayso_model::Client;
-use sayso_project::{Baseline, FILE_NAME, Keep, Project, RunTable};
+use sayso_project::{Baseline, FILE_NAME, Keep, Project, Reviews, RunTable};
 use sayso_report::Format;
 use sayso_runner::Recording;
 use sayso_schedule::Job;
@@ -98,7 +98,9 @@ impl Round {
         }
         let flags = args.stage.all_flags(&args.project);
         let flags = flags.flag("expect-timeout", args.expect_timeout).flag("settle-timeout", args.settle_timeout);
-        let crew = Crew { baseline, trace, flags: Some(flags), ..Crew::new(settings, stage) };
+        let mut crew = Crew { baseline, trace, flags: Some(flags), ..Crew::new(settings, stage) };
+        let (build, environment) = (about.build.as_deref().map(|build| crew.hidden(build)), about.environment.clone());
+        crew.reviews = (Reviews::load(&project.root)?, About { build, environment, ..About::default() });
         Ok((Round { project, about, jobs, crew, is_remembered: false }, specs))
     }
 }

@@ -31,7 +31,7 @@ pub struct Round {
     pub(super) about: About,
     pub(super) jobs: Vec<Job>,
     pub(super) crew: Crew,
-    /// It is kept for `--last-failed`.
+    /// It is kept for `--last-failed`, and `sayso report --serve` can follow it.
     pub(super) is_remembered: bool,
 }
 
@@ -104,6 +104,9 @@ impl Round {
         let Self { project, about, jobs, crew, is_remembered } = self;
         let (crew, started_ms, started, total) = (Arc::new(crew), now_ms(), Instant::now(), jobs.len());
         let mut audience = Audience { reporters, outcomes: Vec::new(), unwritten: None };
+        if is_remembered {
+            audience.reporters.push(Box::new(keep::journal(&project, &crew.settings.secrets)));
+        }
         keep::clear(&project);
         audience.hear(&Event::RunStarted { scenarios: total });
 

@@ -4,11 +4,12 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use sayso_browser::Browser;
 use sayso_core::outcome::{Event, ModelUse, ScenarioOutcome};
+use sayso_core::run::About;
 use sayso_core::secret::{hide, suspects};
 use sayso_draft::Trace;
 use sayso_explore::Manual;
 use sayso_model::Client;
-use sayso_project::{Baseline, today};
+use sayso_project::{Baseline, Reviews, today};
 use sayso_runner::Settings;
 use sayso_schedule::Job;
 use sayso_suite::{Reproduction, Spec};
@@ -23,6 +24,8 @@ pub struct Crew {
     pub stage: Stage,
     pub baseline: Baseline,
     pub trace: Trace,
+    /// What people have said, and the build and environment that it must be about.
+    pub reviews: (Reviews, About),
     /// Without them, no command would find the specs again.
     pub flags: Option<Reproduction>,
     pub planner: Option<Planner>,
@@ -50,8 +53,8 @@ pub fn now_ms() -> u64 {
 
 impl Crew {
     pub fn new(settings: Settings, stage: Stage) -> Self {
-        let (baseline, trace, flags, planner, auditor, exporter, browser) = Default::default();
-        Self { settings, stage, baseline, trace, flags, planner, auditor, exporter, browser }
+        let (baseline, trace, reviews, flags, planner, auditor, exporter, browser) = Default::default();
+        Self { settings, stage, baseline, trace, reviews, flags, planner, auditor, exporter, browser }
     }
 
     /// The jobs of one spec then take turns, since each may write its plan.
@@ -87,6 +90,7 @@ impl Crew {
         outcome.command = self.flags.as_ref().map(|flags| flags.command(&outcome, seed, |word| self.hidden(word)));
         self.trace.mark(&mut outcome);
         outcome.waiver = self.baseline.waiver(&outcome, today());
+        self.reviews.0.mark(&mut outcome, &self.reviews.1);
         if let Some(auditor) = &self.auditor {
             auditor.complete(&mut outcome, |text| self.hidden(text));
         }

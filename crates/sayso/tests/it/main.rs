@@ -20,6 +20,7 @@ mod mutants;
 mod processes;
 mod recording;
 mod report;
+mod serve;
 mod setup;
 mod site;
 mod suite;

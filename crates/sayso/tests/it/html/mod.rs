@@ -57,7 +57,10 @@ fn samples() -> TempDir {
     let rules = vec![serde_json::from_value(basis).unwrap()];
     let proposed =
         ScenarioOutcome { rules, verdict: Verdict::Fail, cause: Some(Default::default()), ..plain[0].clone() };
+    let said = serde_json::json!([{ "result": "fail", "by": "<i>Ann", "at_ms": 1, "standing": "applies" }]);
+    let denied = ScenarioOutcome { manual: serde_json::from_value(said).unwrap(), ..plain[0].clone() };
     let runs = [
+        ("denied", About::default(), vec![denied]),
         ("traced", traced, vec![proposed]),
         ("read", About::default(), audited.iter().map(unstarted).collect()),
         ("audit", About::default(), audited),
@@ -92,8 +95,8 @@ async fn serve(folder: PathBuf) -> Url {
 }
 
 /// Every case must end as it says, and the report must throw no exception on the way.
-async fn work_through(file: &str, start: Url) {
-    let cases = cases::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/html").join(file));
+pub async fn work_through(file: &str, start: Url) {
+    let cases = cases::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it").join(file));
     assert!(!cases.is_empty());
     let (mut browser, settings, mut problems) = (engine::browser(), Settings::new(start), Vec::new());
     for case in cases {
@@ -110,7 +113,7 @@ async fn work_through(file: &str, start: Url) {
 #[tokio::test]
 async fn the_report_can_be_read_searched_and_played() {
     let folder = samples();
-    work_through("sample.cases", serve(folder.path().into()).await.join("empty/index.html").unwrap()).await;
+    work_through("html/sample.cases", serve(folder.path().into()).await.join("empty/index.html").unwrap()).await;
 }
 
 #[tokio::test]
