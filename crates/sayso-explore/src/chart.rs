@@ -47,7 +47,7 @@ pub(crate) struct Upshot<'a> {
 fn essentials<'s>(job: &Job, steps: &'s [Step]) -> &'s [Step] {
     let after = |test: fn(&Step) -> bool| steps.iter().position(test).unwrap_or(0);
     let start = match job {
-        Job::Click | Job::Open(_) | Job::Send(_) | Job::Cancel(_) | Job::Register(_) => return steps,
+        Job::Click | Job::Open(_) | Job::Send(_) | Job::Cancel(_) | Job::Register(_) | Job::Mislead(_) => return steps,
         Job::Remove(_) => return &steps[steps.len().saturating_sub(2)..],
         Job::Dropdown => after(|step| matches!(step, Step::Act(Action::Choose { .. }))),
         Job::Search | Job::Column(_) | Job::Chips(_) | Job::Facet | Job::Page => 0,

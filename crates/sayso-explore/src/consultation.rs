@@ -68,7 +68,8 @@ impl<S: Sessions> Crawl<'_, S> {
         }
         if let Some(place) = proposal.place {
             let way = self.chart.way_to(place).ok_or(format!("there is no place #{place}"))?;
-            if !self.travel(place, &way, &|crawl| crawl.spot.state == place).await {
+            let is_there = |crawl: &Self| crawl.walk.is_some() && crawl.spot.state == place;
+            if !self.travel(place, &way, &is_there).await && !self.start_over(&way, &is_there).await {
                 return Err(format!("place #{place} could not be reached"));
             }
         }

@@ -25,6 +25,7 @@ use crate::probe::{Lessons, Probe, Suspicion};
 use crate::risk::{Caution, Risk, Standing};
 use crate::task::{Job, Task, tasks};
 use crate::trail::{self, Leg, Spot, Way};
+use crate::travel::SHORT_WAY;
 use crate::walk::Walk;
 
 /// How long a control or a law is waited for before anything is confirmed.
@@ -116,6 +117,11 @@ pub async fn explore(sessions: &mut impl Sessions, brief: &Brief<'_>) -> Result<
         findings: Vec::new(),
         unconfirmed: 0,
     };
+    if let Some(username) =
+        username.filter(|_| !brief.guard.is_read_only && account.is_some_and(|one| one.has_password()))
+    {
+        crawl.mistype(&username).await;
+    }
     crawl.restart().await.map_err(|trouble| crawl.hidden(&trouble))?;
     let first = crawl.probe(async |probe| {
         probe.look_over();
@@ -123,11 +129,6 @@ pub async fn explore(sessions: &mut impl Sessions, brief: &Brief<'_>) -> Result<
     });
     let first = first.await;
     crawl.conclude(first, false).await;
-    if let Some(username) =
-        username.filter(|_| !brief.guard.is_read_only && account.is_some_and(|one| one.has_password()))
-    {
-        crawl.mistype(&username).await;
-    }
     let ending = crawl.go_on().await;
     crawl.leave().await;
     Ok(Exploration::of(crawl, ending, started.elapsed()))
@@ -156,24 +157,28 @@ impl<'a, S: Sessions> Crawl<'a, S> {
             let offered = self.offered();
             let is_in_dialog = self.view().is_some_and(|view| view.inventory().overlay == Some(Kind::Dialog));
             let next = self.frontier.next(&offered, is_in_dialog, &mut self.random);
-            let next = next.map(|next| (next.state, next.task.key.clone(), Rc::clone(&next.way)));
+            let next = next.map(|next| (next.state, next.task.key.clone(), Rc::clone(&next.way), next.is_remote));
             if self.adviser.as_ref().is_some_and(|adviser| adviser.is_due(next.is_some(), self.budget.spent.get())) {
                 self.consult(next.is_some()).await;
                 continue;
             }
-            let Some((state, key, way)) = next else {
+            let Some((state, key, way, is_remote)) = next else {
                 if self.resign().await {
                     continue;
                 }
                 return Ending::Complete;
             };
             let is_offered = |crawl: &Self| crawl.offered().iter().any(|task| task.key == key);
-            if offered.iter().any(|task| task.key == key) || self.travel(state, &way, &is_offered).await {
+            if offered.iter().any(|task| task.key == key) || !is_remote && self.travel(state, &way, &is_offered).await {
+                self.work(&key).await;
+            } else if !is_remote && way.length() > SHORT_WAY {
+                self.frontier.put_off(&way);
+            } else if self.start_over(&way, &is_offered).await {
                 self.work(&key).await;
             } else {
                 self.frontier.give_up(&key);
                 self.frontier.forget(&way);
-                self.take_stock();
+                self.take_stock(false);
             }
         }
         if self.hasty.interrupt.is_raised() { Ending::Interrupted } else { Ending::Budget }
@@ -209,7 +214,7 @@ impl<'a, S: Sessions> Crawl<'a, S> {
         }
         self.arrive();
         self.home.clone_from(&self.spot.address);
-        self.take_stock();
+        self.take_stock(false);
         Ok(())
     }
 
@@ -252,14 +257,14 @@ impl<'a, S: Sessions> Crawl<'a, S> {
     }
 
     /// Notes what the page offers, and how it was reached.
-    fn take_stock(&mut self) {
+    fn take_stock(&mut self, has_stayed: bool) {
         let way = Rc::new(Way { legs: trail::direct(&self.legs), address: self.spot.address.clone() });
         let (mut tasks, most) =
             (self.offered(), if self.brief.guard.is_read_only { Risk::Looks } else { Risk::Writes });
         let steps = || [self.entrance.clone(), trail::steps(&self.home, &way.legs, &way.address)].concat();
         self.chart.note(self.spot.state, &tasks, &way, steps);
         tasks.retain(|task| task.risk <= most);
-        self.frontier.note(self.spot.state, tasks, &way);
+        self.frontier.note(self.spot.state, tasks, &way, has_stayed);
     }
 
     pub async fn probe(&mut self, work: impl AsyncFnOnce(&mut Probe<'_, 'a, S::Driver>) -> Option<()>) -> Probed {
@@ -315,7 +320,7 @@ impl<'a, S: Sessions> Crawl<'a, S> {
                 writes: may_write && !has_only_moved,
             };
             self.legs.extend((!leg.steps.is_empty()).then_some(leg));
-            self.take_stock();
+            self.take_stock(self.spot.address == scene.spot.address);
         }
         for suspicion in probed.suspicions {
             self.confirm(suspicion, &scene).await;

@@ -1,4 +1,4 @@
-//! Fills in forms: to leave out what they require, to cancel them, and to send them.
+//! Fills in forms: to leave out what they require, to enter what they should refuse, to cancel them, and to send them.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use sayso_oracle::inventory::Control;
 use sayso_oracle::{Truth, Widget};
 
 use crate::WORDS;
-use crate::form::{Form, fitting};
+use crate::form::{Form, fitting, unfitting};
 use crate::probe::{Probe, gesture, press};
 
 const SLOW_ANSWER: Duration = Duration::from_secs(2);
@@ -163,6 +163,30 @@ impl<D: Driver> Probe<'_, '_, D> {
         self.take(own.last().cloned().filter(|step| matches!(step, Step::Act(Action::Fill { .. }))).unwrap_or(again))
             .await
             .map(drop)
+    }
+
+    /// Sends the form with one wrong value at a time, for as long as it is still there.
+    pub async fn mislead(&mut self, form: &Form) -> Option<()> {
+        let submit = form.submit.as_ref()?;
+        self.fill(form).await;
+        let filled = self.steps.clone();
+        let fields: Vec<Control> = form.fields.iter().filter_map(|field| self.relocate(field)).collect();
+        for (at, field) in fields.iter().enumerate() {
+            let Some((text, flaw)) = unfitting(field, &fields[..at]) else { continue };
+            let set = self.naming(field)?;
+            let fill = |value: Value| Step::Act(Action::Fill { field: set.clone(), value });
+            let wrong = self.take(fill(Value::Text(text.into()))).await?;
+            // A field may put the value right by itself.
+            if self.relocate(field)?.value == text && self.naming(submit).is_some() {
+                let steps = [filled.clone(), vec![wrong], self.press_and_wait(submit).await?].concat();
+                let about = format!("{} takes {flaw}", quote(field.name.trim_end_matches([' ', '*'])));
+                (self.verify(Law::Refusal, "", &about, steps) != Truth::False).then_some(())?;
+                self.answer(false).await?;
+            }
+            (self.relocate(field).is_some() && !field.value.contains("${")).then_some(())?;
+            self.take(fill(self.walk.value(&field.value))).await?;
+        }
+        Some(())
     }
 
     pub async fn cancel(&mut self, form: &Form) -> Option<()> {

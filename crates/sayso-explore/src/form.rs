@@ -1,13 +1,14 @@
 //! Tells the forms of a page from the controls that only narrow or order a list, and says what fits a field.
 
 use sayso_core::step::{Kind, Value};
-use sayso_law::PHRASES;
+use sayso_law::{PHRASES, words};
 use sayso_oracle::Widget;
 use sayso_oracle::inventory::{Control, Inventory};
 
 use crate::WORDS;
 
 const PROSE: &str = "Written by an automated test. It is safe to delete.";
+const LONG_AGO: &str = "2020-01-15T09:00";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Form {
@@ -118,6 +119,30 @@ pub(crate) fn fitting(field: &Control, today: jiff::civil::Date) -> Value {
     Value::Text(text)
 }
 
+/// A value that a field's label rules out, and what is wrong with it. `earlier` are the fields before it, as they stand.
+pub(crate) fn unfitting(field: &Control, earlier: &[Control]) -> Option<(&'static str, &'static str)> {
+    let said = words(field.name.split('(').next().unwrap_or_default());
+    let ends_in = |class| (0..said.len()).any(|at| WORDS.is(class, &said[at..].join(" ")));
+    let is_start = |start: &Control| start.input == field.input && WORDS.has("start", &start.name);
+    let start = earlier.last().filter(|start| is_start(start) && WORDS.has("finish", &field.name));
+    match field.input.as_str() {
+        _ if field.widget != Widget::Textbox || field.opens || WORDS.has("either", &labels(field)) => None,
+        "email" | "text" | "" if ends_in("email field") => Some(("nobody.example.com", "an address with no @")),
+        "number" if ends_in("never negative") => Some(("-5", "a negative number")),
+        "date" | "month" | "datetime-local" => {
+            let day = if field.input == "month" {
+                &LONG_AGO[..7]
+            } else {
+                &LONG_AGO[..if field.input == "date" { 10 } else { 16 }]
+            };
+            start
+                .filter(|start| start.value.is_empty() || *start.value > *day)
+                .map(|_| (day, "an end before the start"))
+        }
+        _ => None,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -140,6 +165,24 @@ mod tests {
         assert!(fields_of(vec![textbox("Author", ""), Control { submits: true, ..button("Find") }]).is_empty());
         let adding = vec![textbox("Title", ""), button("Cancel"), button("Save"), button("Save draft")];
         assert_eq!(fields_of(adding), [["Title", "Save"]]);
+    }
+
+    #[test]
+    fn a_value_is_wrong_only_where_the_label_leaves_no_doubt() {
+        let wrong =
+            |(name, input)| unfitting(&textbox(name, input), &[textbox("Start date", "date")]).map(|(text, _)| text);
+        let plain =
+            [("Your e-mail *", ""), ("Unit price (£)", "number"), ("Number of guests", "number"), ("End date", "date")];
+        assert_eq!(plain.map(wrong), ["nobody.example.com", "-5", "-5", "2020-01-15"].map(Some));
+        let doubtful = [
+            ("Name or email", ""),
+            ("Email subject", ""),
+            ("Amount", "number"),
+            ("Price change", "number"),
+            ("Born", "date"),
+        ];
+        assert_eq!(doubtful.map(wrong), [None; 5]);
+        assert_eq!(unfitting(&textbox("End date", "date"), &[textbox("Signed", "date")]), None);
     }
 
     #[test]

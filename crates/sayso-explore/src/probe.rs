@@ -108,6 +108,7 @@ impl<D: Driver> Probe<'_, '_, D> {
             Job::Page => self.click_twice(control, Law::Paging, &control.name).await,
             Job::Send(form) => self.send(form).await,
             Job::Cancel(form) => self.cancel(form).await,
+            Job::Mislead(form) => self.mislead(form).await,
             Job::Register(form) => self.register(form).await,
         }
     }

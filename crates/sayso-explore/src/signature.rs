@@ -39,6 +39,12 @@ fn likeness(one: &BTreeSet<String>, other: &BTreeSet<String>) -> f64 {
     if all == 0 { 1.0 } else { one.intersection(other).count() as f64 / all as f64 }
 }
 
+/// Class names that are made from the styles change with the theme, and tell nothing of the page.
+fn without_styling(kind: &str) -> String {
+    let is_generated = |class: &&str| ["css-", "sc-", "jss", "emotion-"].iter().any(|start| class.starts_with(start));
+    kind.split(' ').filter(|class| !is_generated(class)).collect::<Vec<_>>().join(" ")
+}
+
 impl Signature {
     pub fn of(page: &Inventory) -> Self {
         let own =
@@ -58,7 +64,7 @@ impl Signature {
             overlay: page.overlay,
             tabs: own().filter(|one| one.kind == Kind::Tab && one.is_selected).map(|tab| plain(&tab.name)).collect(),
             controls: own().filter_map(label).collect(),
-            skeleton: page.skeleton.clone(),
+            skeleton: page.skeleton.iter().map(|kind| without_styling(kind)).collect(),
         }
     }
 
@@ -107,5 +113,8 @@ mod tests {
         assert!(!is_one(Inventory { overlay: Some(Kind::Dialog), ..dune() }));
         let [terms, about] = ["/terms", "/about"].map(|path| Signature::of(&page(path, &[], "h1 p")));
         assert!(terms.fit(&about).is_none());
+        let [light, dark] = ["div css-ab", "div css-xy"]
+            .map(|kind| Signature::of(&Inventory { skeleton: [kind.into()].into(), ..dune() }));
+        assert!(light.fit(&dark).is_some());
     }
 }

@@ -7,7 +7,7 @@ use sayso_oracle::Widget;
 use sayso_oracle::inventory::{Control, Inventory, Row};
 
 use crate::WORDS;
-use crate::form::{Form, forms, is_dropdown, is_filter, is_search_box, is_sorter};
+use crate::form::{Form, forms, is_dropdown, is_filter, is_search_box, is_sorter, unfitting};
 use crate::manual::{Field, Operation, OperationKind};
 use crate::registration::registers;
 use crate::risk::{Caution, Risk, Standing, destination};
@@ -36,6 +36,8 @@ pub(crate) enum Job {
     Send(Box<Form>),
     Cancel(Box<Form>),
     Register(Box<Form>),
+    /// Sends the form with values that it should refuse.
+    Mislead(Box<Form>),
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +76,19 @@ impl Task {
         self.is_everywhere && is_link && self.control.region != Kind::Footer
     }
 
+    /// What it does, in words that are the same on any page. Each link and each form is one of its kind.
+    pub fn deed(&self) -> Option<String> {
+        match &self.job {
+            Job::Column(_) => Some("column".into()),
+            Job::Page => Some("page".into()),
+            Job::Facet => Some("facet".into()),
+            Job::Click | Job::Dropdown if destination(&self.control).is_none() && !self.control.is_row => {
+                Some(format!("{} {}", self.control.kind, plain(label(&self.control))))
+            }
+            _ => None,
+        }
+    }
+
     /// How the manual lists it.
     pub fn operation(&self) -> Option<Operation> {
         let control = &self.control;
@@ -96,7 +111,7 @@ impl Task {
             Job::Facet => (OperationKind::Filter, Vec::new()),
             Job::Page => (OperationKind::Page, Vec::new()),
             Job::Send(form) | Job::Register(form) => (OperationKind::Form, form.fields.iter().map(field_of).collect()),
-            Job::Cancel(_) => return None,
+            Job::Cancel(_) | Job::Mislead(_) => return None,
         };
         let name = if let Job::Open(title) = &self.job { title } else { label(control) };
         let writes = self.risk != Risk::Looks && destination(control).is_none_or(|_| self.risk == Risk::Writes);
@@ -145,7 +160,7 @@ impl Survey<'_> {
         };
         let name = match &job {
             Job::Open(_) => "row".into(),
-            Job::Send(form) | Job::Cancel(form) | Job::Register(form) => {
+            Job::Send(form) | Job::Cancel(form) | Job::Register(form) | Job::Mislead(form) => {
                 form.fields.iter().chain([control]).take(3).map(|one| plain(&one.name)).collect()
             }
             Job::Dropdown if control.name == control.value => format!("{} {}", control.identifier, self.tasks.len()),
@@ -186,7 +201,11 @@ impl Survey<'_> {
                 let key = format!(
                     "{place} {} {name}{}",
                     control.kind,
-                    if matches!(job, Job::Cancel(_)) { " cancel" } else { "" }
+                    match job {
+                        Job::Cancel(_) => " cancel",
+                        Job::Mislead(_) => " mislead",
+                        _ => "",
+                    }
                 );
                 // The days of a calendar, or a cloud of tags.
                 let is_sibling = |other: &&Control| {
@@ -230,7 +249,11 @@ impl Survey<'_> {
             self.add(Job::Cancel(Box::new(form.clone())), &cancel, risk, 40);
         }
         let urgency = if form.submit.is_none() || control.region == Kind::Footer { 45 } else { 75 };
-        self.add(Job::Send(Box::new(form)), &control, risk, urgency);
+        self.add(Job::Send(Box::new(form.clone())), &control, risk, urgency);
+        let rules_out = |at: usize| unfitting(&form.fields[at], &form.fields[..at]).is_some();
+        if form.submit.is_some() && (0..form.fields.len()).any(rules_out) {
+            self.add(Job::Mislead(Box::new(form)), &control, risk, 38);
+        }
     }
 
     /// What sorts, filters or pages the main list.
@@ -332,12 +355,16 @@ impl Survey<'_> {
                 || control.name == title && control.kind == Kind::Link
                 || WORDS.starts("opening", name) && !control.opens
         };
-        let (job, urgency) = match title {
+        // A box that listens for its children's sake.
+        let is_only_text = || page.heading == name || page.notices.iter().any(|notice| notice.text.starts_with(name));
+        let (job, urgency) = match title.clone() {
             Some(title) if is_removal(&title) => (Job::Remove(title), 34),
             Some(title) if risk == Risk::Looks && opens_row(&title) => (Job::Open(title), 66),
             _ if self.caution.invites(control) => (Job::Click, 95),
             _ if WORDS.starts("leaving", name) => (Job::Click, 12),
             _ if WORDS.starts("removing", name) || control.icon == Some("delete") => (Job::Click, 25),
+            _ if control.kind == Kind::Control && !name.is_empty() && is_only_text() => (Job::Click, 10),
+            _ if control.kind == Kind::Checkbox && title.is_some() => (Job::Click, 56),
             _ if control.region == Kind::Footer || control.is_field() => (Job::Click, 36),
             _ if is_furniture(control)
                 && (address.is_some() || main_list(page).is_none() && control.region != Kind::Header) =>

@@ -9,10 +9,12 @@ use crate::risk::{Risk, destination};
 use crate::trail::{self, Leg, Way, go_to};
 
 /// A session that has taken more steps is not used for another journey, as each step looks back on all before it.
-const LONGEST_WALK: usize = 80;
+const LONGEST_WALK: usize = 200;
+/// A way of more steps is taken again only when nothing else is left.
+pub(crate) const SHORT_WAY: usize = 12;
 
 impl<S: Sessions> Crawl<'_, S> {
-    /// Whether it `has_arrived` in the end.
+    /// Goes by the address, and says whether it `has_arrived`.
     pub(crate) async fn travel(
         &mut self,
         state: usize,
@@ -36,11 +38,12 @@ impl<S: Sessions> Crawl<'_, S> {
                 self.follow(vec![go_to(address)], false).await;
             }
         }
-        if has_arrived(self) || self.retrace(tail).await && has_arrived(self) {
-            return true;
-        }
-        // It takes what was written on the way there.
-        self.restart().await.is_ok() && self.retrace(legs).await && has_arrived(self)
+        has_arrived(self) || self.retrace(tail, has_arrived).await
+    }
+
+    /// Takes the whole way in a fresh session, for what needs all that was written on it.
+    pub(crate) async fn start_over(&mut self, way: &Way, has_arrived: &dyn Fn(&Self) -> bool) -> bool {
+        self.restart().await.is_ok() && self.retrace(&way.legs, has_arrived).await
     }
 
     fn link_to(&self, address: &str) -> Option<Step> {
@@ -55,13 +58,13 @@ impl<S: Sessions> Crawl<'_, S> {
         Some(gesture(Gesture::Click, walk.naming(link.handle)?))
     }
 
-    async fn retrace(&mut self, legs: &[Leg]) -> bool {
+    async fn retrace(&mut self, legs: &[Leg], has_arrived: &dyn Fn(&Self) -> bool) -> bool {
         for leg in legs {
-            if !self.follow(leg.steps.clone(), leg.writes).await {
-                return false;
+            if has_arrived(self) || !self.follow(leg.steps.clone(), leg.writes).await {
+                break;
             }
         }
-        true
+        has_arrived(self)
     }
 
     /// Whether all the steps were taken, and the session is still open.

@@ -40,6 +40,10 @@ impl Case<'_> {
         if page.is_virtual {
             return undecided("the list draws only the rows in view");
         }
+        // Until then, an app may only hide the row that it was told to remove.
+        if page.controls.iter().any(|one| PHRASES.is("undo", &one.name)) {
+            return undecided("a change can still be undone");
+        }
         if let Some((start, end, all)) = range(page) {
             return Ok((end - start + 1 == rows.len(), told(&format!("{start}–{end} of {all}"))));
         }

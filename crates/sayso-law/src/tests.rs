@@ -157,6 +157,8 @@ fn a_count_is_that_of_the_rows() {
     assert_eq!(["3 books found", "Showing 1 of 9", "1 to 3 of 12"].map(counted), [False; 3]);
     assert_eq!(["3 shelves", "Open since 1902"].map(counted), [Unknown; 2]);
     assert_eq!(truth(Law::Count, "", &[list(&[DUNE]).saying(&["9 results"]).with(next())]), Unknown);
+    let hiding = list(&[DUNE]).saying(&["1-2 of 9"]).with(Control::new(Kind::Button, "Undo"));
+    assert_eq!(truth(Law::Count, "", &[hiding]), Unknown);
 }
 
 #[test]

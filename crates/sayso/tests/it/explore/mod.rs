@@ -63,11 +63,14 @@ async fn a_finding_is_a_spec_that_fails_on_the_faulty_app_and_passes_on_the_soun
     );
 
     let found = explore(&faulty).await.exited_with(1).json();
-    assert_eq!(each(&found["findings"], "/law"), ["effect", "refusal", "sorting"]);
+    assert_eq!(each(&found["findings"], "/law"), ["effect", "refusal", "refusal", "sorting"]);
+    assert!(
+        each(&found["findings"], "/title").iter().any(|title| title.ends_with(r#""Price" takes a negative number"#))
+    );
     let run = async |url| project.sayso(&["run", "sayso-explore/findings", "--url", url, "--json"]).await;
     let failed = run(&faulty).await.exited_with(1).json();
-    assert_eq!(each(&failed["scenarios"], "/cause/authority"), ["implicit", "implicit", "relation"]);
-    assert_eq!(each(&failed["scenarios"], "/cause/author"), ["exploration"; 3]);
+    assert_eq!(each(&failed["scenarios"], "/cause/authority"), ["implicit", "implicit", "implicit", "relation"]);
+    assert_eq!(each(&failed["scenarios"], "/cause/author"), ["exploration"; 4]);
     run(&sound).await.exited_with(0);
 }
 
