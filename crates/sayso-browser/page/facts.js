@@ -35,7 +35,8 @@ const isKept = remembered(name => KEPT.test(name));
 const canBeDisabled = remembered(tag => CAN_BE_DISABLED.test(tag));
 const isRed = remembered(colour => {
   const [red, green, blue] = /^rgba?\((\d+), (\d+), (\d+)/.exec(colour)?.slice(1).map(Number) ?? [0, 0, 0];
-  return red > 110 && green < red * 0.5 && blue < red * 0.6;
+  const isOrange = green - blue > (red - blue) * 0.23;
+  return red > 110 && green < red * 0.5 && blue < red * 0.6 && !isOrange;
 });
 
 /** @param {string | null | undefined} text */

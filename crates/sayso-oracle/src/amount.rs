@@ -177,6 +177,16 @@ pub fn has_decimal_comma(lang: &str) -> bool {
     DECIMAL_COMMA.contains(&lang.split('-').next().unwrap_or(lang))
 }
 
+/// What the letter at the start of `text` multiplies a sum of money by, as in "$50k".
+fn scale_at(text: &str) -> Option<u32> {
+    let scale = match text.chars().next()? {
+        'k' | 'K' => 1_000,
+        'M' => 1_000_000,
+        _ => return None,
+    };
+    (!text[1..].starts_with(char::is_alphanumeric)).then_some(scale)
+}
+
 fn figures(text: &str, lang: &str) -> Vec<Found> {
     let comma_locale = has_decimal_comma(lang);
     let mut found: Vec<Found> = Vec::new();
@@ -200,6 +210,9 @@ fn figures(text: &str, lang: &str) -> Vec<Found> {
             start = taken + before.len() - length;
             take_minus(&mut start);
             (amount.unit, amount.currency) = (Unit::Money, currency);
+            if let Some(size) = scale_at(&text[at..]).and_then(|scale| amount.size.checked_mul(scale.into())) {
+                (amount.size, at) = (size.normalize(), at + 1);
+            }
         } else if let Some((length, currency)) =
             currency_at(after, false).filter(|(length, _)| digits(&after[*length..]) == 0)
         {
@@ -343,6 +356,7 @@ mod tests {
             ("-£3.60 and £-2", "en", "£-3.60 | £-2"),
             ("rows 1-10 of 23.", "en", "1 | 10 | 23"),
             ("2 450.00", "en", "2 | 450.00"),
+            ("$50k - £1.2M, or $5kg", "en", "$50000 | £1200000 | $5"),
             ("3 $5", "en", "3 | $5"),
             ("5 € 6 €", "en", "€5 | €6"),
             ("40 % of 1.2.3", "en", "40%"),

@@ -1,6 +1,6 @@
 //! A short account of a page in the terms of the step language, so that the next step is easy to write.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use sayso_core::step::{Kind, State};
@@ -71,7 +71,7 @@ pub fn outline_through(view: &View, lens: Lens) -> String {
 fn lines(view: &View, lens: Lens, detail: Detail) -> Vec<String> {
     let memory = Memory::default();
     let (oracle, focus) = (Oracle::new(view, &memory), Focus::on(lens.focus));
-    let mut outline = Outline { oracle, detail, focus, masked: lens.masked, lines: Vec::new(), told: Vec::new() };
+    let mut outline = Outline { oracle, detail, focus, masked: lens.masked, lines: Vec::new(), told: HashMap::new() };
     let snapshot = view.snapshot();
     outline.lines.push(format!("page {} at {}", excerpt(&snapshot.title), snapshot.url));
     if snapshot.tabs.len() > 1 {
@@ -89,7 +89,7 @@ fn lines(view: &View, lens: Lens, detail: Detail) -> Vec<String> {
                 outline
                     .part(if view.node(region.node).tag == tag::DIALOG { Kind::BrowserDialog } else { kind }, *region);
             }
-            outline.told.push(*region);
+            outline.told.entry(region.node).or_insert(region.end);
         }
     }
     if modal.is_some() {
@@ -152,8 +152,8 @@ struct Outline<'a> {
     focus: Focus,
     masked: bool,
     lines: Vec<String>,
-    /// The parts that have been described already.
-    told: Vec<Thing>,
+    /// Where each part that has been described already starts and ends.
+    told: HashMap<usize, usize>,
 }
 
 impl Outline<'_> {
@@ -180,8 +180,12 @@ impl Outline<'_> {
         };
         let is_telling = |list: &&List| !list.columns.is_empty() || kind == Kind::Sidebar && is_composite(list);
         let main = view.main_lists(part).into_iter().filter(|_| matches!(kind, Kind::Main | Kind::Dialog));
-        let lists: Vec<&List> =
-            main.chain(view.lists().iter().filter(is_telling)).filter(|list| !view.is_menu_bar(list)).collect();
+        let is_list = |list: &&List| {
+            let awaits_toasts = list.records.is_empty() && list.columns.is_empty() && view.is_fixed(list.whole.node);
+            let is_form = list.columns.is_empty() && view.are_blocks_of_a_form(list);
+            !view.is_menu_bar(list) && !is_form && !awaits_toasts
+        };
+        let lists: Vec<&List> = main.chain(view.lists().iter().filter(is_telling)).filter(is_list).collect();
         let mut section_end = None;
         let mut run = Vec::new();
         let mut node = part.node;
@@ -192,8 +196,8 @@ impl Outline<'_> {
                 false => list.records.iter().any(|record| record.node == node),
             };
             let list = lists.iter().find(starts_here);
-            if let Some(told) = self.told.iter().find(|told| told.node == node) {
-                node = told.end;
+            if let Some(end) = self.told.get(&node) {
+                node = *end;
                 continue;
             }
             let has_content = list.is_some()
@@ -227,7 +231,9 @@ impl Outline<'_> {
                     &here,
                     &if here.len() < list.records.len() { format!("part of {title}") } else { title },
                 );
-                node = here.iter().map(|record| record.end).max().unwrap_or(list.whole.end);
+                // What stands between the rows is still to be told.
+                node = here.first().map_or(list.whole.end, |record| record.end);
+                self.told.extend(here.iter().map(|record| (record.node, record.end)));
                 continue;
             }
             if headings.contains(&thing) {
@@ -299,14 +305,22 @@ impl Outline<'_> {
             |is_told: bool| here.iter().zip(&chosen).filter(move |(_, is)| **is == is_told).map(|(record, _)| record);
         for record in records(true) {
             let text = if self.masked { view.text(*record) } else { view.filled_text(*record) };
-            let mut items =
-                vec![format!("{} = {}", self.oracle.describe(*record), excerpt(&text.replace('\n', " | ")))];
+            let mut items = vec![format!("{} = {}", self.row(*record), excerpt(&text.replace('\n', " | ")))];
             let is_form = |node: usize| view.role(node).is_field() || view.role(node) == Role::Button;
             let controls = view.controls(*record).filter(|node| *node != record.node).enumerate();
             let told = controls.filter(|(index, node)| *index < CONTROLS_IN_ROW || is_form(*node));
             items.extend(told.map(|(_, node)| self.control(view.thing(node))));
             self.line(3, items);
         }
-        self.line(3, records(false).map(|record| self.oracle.describe(*record)).collect());
+        self.line(3, records(false).map(|record| self.row(*record)).collect());
+    }
+
+    /// A card that is one link has all of its text for a name.
+    fn row(&self, record: Thing) -> String {
+        let view = self.oracle.view;
+        match view.role(record.node) == Role::Link && view.pieces(record).count() > 2 {
+            true => format!("row {}", excerpt(&view.title_of(record))),
+            false => self.oracle.describe(record),
+        }
     }
 }

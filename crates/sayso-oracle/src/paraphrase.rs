@@ -4,7 +4,7 @@ use sayso_core::scenario::Span;
 use sayso_core::words::{is_function_word, spanned_tokens, tokens};
 
 use crate::check::Truth;
-use crate::lexicon::{are_opposites, concepts, negation, tells_of_success};
+use crate::lexicon::{are_opposites, concepts, hints, negation, tells_of_success};
 
 /// A clause's content words, and whether it denies them.
 struct Clause {
@@ -97,6 +97,13 @@ pub(crate) fn bears_on(words: &str, paraphrase: &str) -> bool {
 pub(crate) fn refuses(text: &str) -> bool {
     let told: Vec<bool> = concepts(&tokens(text)).iter().filter_map(|word| tells_of_success(word)).collect();
     !told.is_empty() && !told.contains(&true)
+}
+
+/// Whether `text` could be a complaint: it refuses, denies or asks for something.
+pub(crate) fn complains(text: &str) -> bool {
+    let clause = clause(text);
+    let pleads = |word: &String| hints("plea").contains(&word.as_str());
+    refuses(text) || clause.denied || !clause.inverted.is_empty() || tokens(text).iter().any(pleads)
 }
 
 /// Whether `text` says all of a paraphrase but its subject, which is one of `subjects`, in a clause that has no other:

@@ -23,7 +23,7 @@ impl Oracle<'_> {
     }
 
     /// Whether a control's names, or else its identifier, have a word of a kind in `data/hints.txt`.
-    fn is_about(&self, node: usize, kind: &str) -> bool {
+    pub(crate) fn is_about(&self, node: usize, kind: &str) -> bool {
         let identifiers = ["name", "id", "type", "autocomplete", "role"]
             .into_iter()
             .flat_map(|name| identifier_words(self.view.node(node).attribute(name)));

@@ -10,7 +10,7 @@ use super::{by_name, ranked};
 use crate::find::{Candidates, Purpose, Rank};
 use crate::naming::{Fit, Style, Wanted, is_near};
 use crate::oracle::{Oracle, Trouble, listing};
-use crate::perceive::{List, Thing, innermost, outermost};
+use crate::perceive::{List, Role, Thing, innermost, outermost};
 
 impl Oracle<'_> {
     /// The list that each scope is about. A scope that is one record stands for itself.
@@ -126,6 +126,10 @@ impl Oracle<'_> {
     fn is_record_called(&self, wanted: &Wanted, record: Thing) -> Option<Fit> {
         let view = self.view;
         let text = view.filled_text(record);
+        if text != view.text(record) && self.is_for_entry(record) && self.has_words(wanted, view.text(record)).is_none()
+        {
+            return None;
+        }
         if find_phrase(&tokens(text), &wanted.words).is_none() {
             if wanted.style != Style::Like {
                 return None;
@@ -151,6 +155,15 @@ impl Oracle<'_> {
         } else {
             (wanted.style == Style::Like).then_some(Fit::Loose)
         }
+    }
+
+    /// Whether what looks like a record is a search bar or a block of a form, and so lists nothing that is typed there.
+    fn is_for_entry(&self, record: Thing) -> bool {
+        let view = self.view;
+        let is_block =
+            |(list, own): (&List, Thing)| own == record && list.columns.is_empty() && view.are_blocks_of_a_form(list);
+        view.records_around(record).any(is_block)
+            || view.controls(record).any(|node| view.role(node) == Role::Textbox && self.is_about(node, "search"))
     }
 
     pub(super) fn cells(&self, wanted: Option<&Wanted>, scopes: &[Thing]) -> Result<Candidates, Trouble> {

@@ -82,6 +82,9 @@ fn is_badge(text: &str) -> bool {
     !text.trim().trim_end_matches(['k', 'K']).chars().any(char::is_alphabetic)
 }
 
+/// Among how many of its first nodes a card has its title.
+const CARD_HEAD: usize = 60;
+
 impl View {
     pub(super) fn native_roles(&self) -> Vec<Role> {
         self.snapshot.nodes.iter().map(Role::of).collect()
@@ -193,6 +196,11 @@ impl View {
             .into_iter()
             .chain(text.lines().find(|line| !is_badge(line) && !is_initials(line)));
         let avatar = self.pieces(thing).next().filter(|piece| is_initials(&self.node(*piece).text));
+        // A card that is one control goes by its title.
+        let is_card = matches!(self.roles[thing.node], Role::Link | Role::Clickable | Role::Button);
+        let is_heading = |node: &usize| self.is_a(*node, &["h2", "h3", "h4", "h5", "h6"], &["heading"]);
+        let title = if is_card { thing.nodes().take(CARD_HEAD).find(is_heading) } else { None };
+        let shorter = shorter.chain(title.map(|title| self.text(self.thing(title))));
         let shorter = shorter.chain(avatar.map(|piece| self.text(Thing { node: piece + 1, end: thing.end })));
         shorter.map(str::to_owned).chain(self.uncounted_names(thing)).collect()
     }

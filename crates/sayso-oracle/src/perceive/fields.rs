@@ -99,7 +99,14 @@ impl View {
             && self
                 .pieces(Thing { node: label.end, end: next })
                 .all(|piece| !self.text(self.thing(piece)).contains(char::is_alphanumeric));
-        let is_box = self.role(next) == Role::Clickable
+        let is_alike = |other: usize| {
+            other != next
+                && self.role(other) == Role::Clickable
+                && self.node(other).attribute("class") == self.node(next).attribute("class")
+        };
+        // Of several in a row, each is a choice.
+        let has_twin = || self.children(self.node(next).parent).find(|other| *other > next).is_some_and(is_alike);
+        let is_box = self.role(next) == Role::Clickable && !has_twin()
             || self.role(next) == Role::Button
                 && (self.node(next).has("aria-haspopup")
                     || self.node(next).has("aria-expanded")

@@ -52,7 +52,9 @@ impl View {
                     outer.records.len() >= 2
                 }
         };
+        let is_in_link = self.lineage(list.whole.node).any(|outer| self.role(outer) == Role::Link);
         if is_elsewhere
+            || is_in_link && scope == self.page()
             || self.is_toast_stack(list)
             || scope == self.page() && self.is_menu_bar(list)
             || list.records.is_empty() && list.columns.is_empty() && list.origin == Origin::Table
@@ -118,8 +120,8 @@ impl View {
             || self.are_blocks_of_a_form(list)
     }
 
-    /// The records of a list have the same fields. The blocks of a form have none in common.
-    fn are_blocks_of_a_form(&self, list: &List) -> bool {
+    /// The records of a list have the same fields. The blocks of a form have few words in common.
+    pub(crate) fn are_blocks_of_a_form(&self, list: &List) -> bool {
         if !self.lineage(list.whole.node).any(|outer| self.is_a(outer, &["form"], &["form"])) {
             return false;
         }
@@ -134,7 +136,7 @@ impl View {
         let first_words: HashSet<_> = labels.iter().filter_map(|label| label.split_whitespace().next()).collect();
         // One field in each may be labelled with the name of its record.
         blocks.iter().filter(|labels| !labels.is_empty()).count() >= 2
-            && first_words.len() == labels.len()
+            && first_words.len() * 3 > labels.len() * 2
             && blocks.iter().any(|labels| labels.len() != 1)
     }
 

@@ -6,6 +6,7 @@ use sayso_core::snapshot::flag;
 use sayso_core::step::Kind;
 
 use super::{Role, Thing, View, innermost, outermost, tag};
+use crate::paraphrase::complains;
 
 const LONGEST_MESSAGE: usize = 500;
 
@@ -89,13 +90,33 @@ impl View {
         let invalid = self.controls(self.page()).filter(|field| self.node(*field).attribute("aria-invalid") == "true");
         let described: HashSet<usize> = invalid.flat_map(|field| self.referred(field, ":description")).collect();
         let is_error = |node: usize| {
-            let is_red_line = self.node(node).is(flag::RED) && self.node(node).has(":font") && !self.is_in_data(node);
+            let is_red = self.node(node).is(flag::RED) && self.node(node).has(":font");
+            let is_red_line = is_red && !self.is_in_data(node) && !self.is_red_for_show(node);
             self.node(node).tag == tag::COMPLAINT
                 || described.contains(&node)
                 || is_red_line
                 || self.hints_at(node, "error") && !self.is_in_data(node)
         };
         outermost(self.elements(self.page(), |node| is_error(node) && self.could_be_message(node)))
+    }
+
+    /// Red is some apps' own colour, and that of many a badge. There it takes a complaint's words, or a field beside it.
+    fn is_red_for_show(&self, node: usize) -> bool {
+        let (text, rect) = (self.text(self.thing(node)), self.boxes[node]);
+        let is_badge = self.node(node).is(flag::FILLED) && rect.height < 44.0 && rect.width < 300.0;
+        let is_title = |piece: usize| {
+            let is_in = |tags| self.lineage(piece).any(|outer| self.is_a(outer, tags, &[]));
+            self.node(self.node(piece).parent).is(flag::RED)
+                && (is_in(&["h1"]) || is_in(&["header", "nav"]) && !self.thing(node).has(piece))
+                && self.text(self.thing(piece)).contains(char::is_alphabetic)
+        };
+        let is_close = |field: usize| {
+            let (across, down) = self.boxes[field].gap(rect);
+            self.role(field).is_field() && (across == 0.0 && down < 30.0 || down == 0.0 && across < 60.0)
+        };
+        !complains(text)
+            && !self.controls(self.page()).any(is_close)
+            && (is_badge || self.pieces(self.page()).any(is_title))
     }
 
     /// The errors that are tied to a field, stand alone with it in a box, or stand right under it.

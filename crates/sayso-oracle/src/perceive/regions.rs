@@ -144,7 +144,7 @@ impl View {
         !self.filled_text(self.thing(node)).is_empty() || self.controls(self.thing(node)).next().is_some()
     }
 
-    pub(super) fn is_fixed(&self, node: usize) -> bool {
+    pub(crate) fn is_fixed(&self, node: usize) -> bool {
         self.lineage(node).any(|outer| self.node(outer).is(flag::FIXED))
     }
 
@@ -258,7 +258,16 @@ impl View {
 
     /// Whether the page says that it is still loading something.
     pub fn looks_busy(&self) -> bool {
-        let is_endless = |node: usize| self.is_a(node, &[], &["progressbar"]) && !self.node(node).has("aria-valuenow");
+        // A bar that is drawn by its style alone has its value in the words beside it.
+        let is_gauge = |node: usize| {
+            let caption = self.lineage(node).map(|outer| self.text(self.thing(outer))).find(|text| !text.is_empty());
+            caption.filter(|text| text.len() < 120).map(str::to_lowercase).is_some_and(|text| {
+                (text.contains(char::is_numeric) || text.contains("progress")) && !text.contains("loading")
+            })
+        };
+        let is_endless = |node: usize| {
+            self.is_a(node, &[], &["progressbar"]) && !self.node(node).has("aria-valuenow") && !is_gauge(node)
+        };
         let is_placeholder =
             |node: usize| self.text(self.thing(node)).is_empty() && (is_endless(node) || self.hints_at(node, "busy"));
         let says_loading =
