@@ -246,7 +246,7 @@ impl<D: Driver> Probe<'_, '_, D> {
         let had_dialog = self.view().has_dialog();
         let is_asked = |view: &View| view.has_dialog() && (!had_dialog || view.snapshot().dialog.is_some());
         self.click(control).await?;
-        let (name, mut start) = (quote(control.name.split(' ').next().unwrap_or_default()), 0);
+        let (name, mut start) = (quote(control.name.split_whitespace().next().unwrap_or("Delete")), 0);
         if is_asked(&self.view()) && self.take(Step::Act(Action::Answer { accept: false, text: None })).await.is_some()
         {
             self.verify(Law::Cancellation, "", &name, self.steps.clone());

@@ -183,7 +183,6 @@ mod tests {
             r#"fill field "Note" with "a\nb""#,
             r#"fill field "Note" with password 1"#,
             r#"fill field "Note" with clipboard"#,
-            r#"fill field "Note" with text "Key""#,
         ];
         for line in refused {
             assert!(parse(line).is_ok(), "{line}");

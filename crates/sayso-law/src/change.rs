@@ -79,8 +79,11 @@ impl Case<'_> {
                 names(now).iter().any(|name| !names(calm).contains(name) && !PHRASES.has("dismiss", name))
             })
         };
+        let unnumbered = |text: &str| text.replace(char::is_numeric, "");
+        let is_renumbered = |other: &&str| unnumbered(other) == unnumbered(title);
         match () {
             () if now.notices.iter().any(refuses) => undecided("the app refuses to remove it"),
+            () if lost.iter().any(is_renumbered) => undecided("the rows may have been numbered anew"),
             () if lost.len() == 1 && after.len() < before.len() => broken(format!("{} is gone instead", listed(lost))),
             () if before != after => undecided("the row has changed, but is still there"),
             () if now.overlay.is_some() && page.overlay.is_none() || is_asking() => {

@@ -20,7 +20,8 @@ impl Case<'_> {
     /// one that stays without a word proves nothing: it may have been saved in place.
     pub(crate) fn refusal_of_click(&self) -> Ruling {
         let (before, now) = (self.before()?, self.now);
-        let is_subject = |one: &&Control| one.is_in_front && !one.is_field() && is_same(&one.name, self.subject);
+        let is_called = |one: &Control| is_same(&one.name, self.subject) || one.icon == Some(self.subject);
+        let is_subject = |one: &&Control| one.is_in_front && !one.is_field() && is_called(one);
         let buttons: Vec<&Control> = before.controls.iter().filter(is_subject).collect();
         if buttons.is_empty() {
             return undecided(format!("there was no {} to click", quote(self.subject)));

@@ -197,6 +197,8 @@ fn removing_takes_that_row_and_its_amount_away() {
     assert_eq!(removed(list(&[DUNE, EMMA]).telling("Removed")), False);
     assert_eq!(removed(list(&[DUNE, EMMA]).telling("A book on loan cannot be removed")), Unknown);
     assert_eq!(removed(list(&[DUNE, EMMA]).with(Control::new(Kind::Button, "Really?"))), Unknown);
+    let numbered = [list(&["Loan 1 | Dune", "Loan 2 | Emma"]), list(&["Loan 1 | Emma"])];
+    assert_eq!(truth(Law::Removal, "Loan 1", &numbered), Unknown);
 }
 
 #[test]
