@@ -18,7 +18,7 @@ mod workbench;
 pub use assignment::{hand_over, is_grammars};
 pub use effect::only_moves;
 pub use navigator::verdict_of_no_effect;
-pub use planner::{Directions, run};
 pub use page::{block, conceal, describe};
+pub use planner::{Directions, run};
 pub use talk::{Failure, Job, Talk};
 pub use workbench::{Acted, Checked, Workbench};

@@ -74,6 +74,20 @@ const CASES: &[(&str, &[&str], &str, &[&str])] = &[
         &[r#"expect section "Receipt" contains "fine""#],
     ),
     ("The header shows Ida", &[r#"expect page contains "Ida""#], "anywhere", &[r#"expect header contains "Ida""#]),
+    ("It finds at least one", &["expect heading is visible"], "nothing that the words", &["expect count of rows >= 1"]),
+    (
+        "It is gone",
+        &[r#"expect no row containing unique "name""#],
+        "no action has entered",
+        &["expect count of rows = 0"],
+    ),
+    ("It has no more than 3 rows", &["expect third row is visible"], "denies", &["expect count of rows <= 3"]),
+    (
+        "Take 2 tickets",
+        &[r#"click button icon "plus""#],
+        "`2`",
+        &[r#"click button icon "plus""#, r#"click button icon "plus""#],
+    ),
     ("Ida is told why", &["expect heading is visible"], "nothing that the words", &["expect error is visible"]),
     (
         "The book is overdue",

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use sayso_core::scenario::Span;
 use sayso_core::script::{CitedStep, Open};
-use sayso_core::step::{Check, Comparison, Decimal, Kind, Part, Set, Step, Value};
+use sayso_core::step::{Check, Comparison, Decimal, Kind, Name, Part, Quantifier, Set, Step, Value};
 use sayso_core::words::{number_word, stem};
 
 use super::claims::is_name;
@@ -63,11 +63,16 @@ pub(super) fn check(
         steps: with_sources(checks.iter().copied().cloned().collect(), earlier.iter().chain(steps)),
         checks,
     };
+    let actions: Vec<CitedStep> =
+        earlier.iter().chain(steps).filter(|cited| matches!(cited.step, Step::Act(_))).cloned().collect();
+    claim.has_only_entered_values(&with_sources(actions.clone(), earlier.iter().chain(steps)))?;
     let is_own = |datum: &Span| covers(words, *datum) && !is_elsewhere(*datum);
     let is_value = |datum: &Span| {
         let acts = |cited: &&CitedStep| matches!(cited.step, Step::Act(_)) && covers(cited.words, *datum);
         let is_input = claim.parts().any(|part| is_notice(&part))
             && !coverage::unused(text, &steps.iter().filter(acts).cloned().collect::<Vec<_>>()).contains(datum);
+        let is_refusal = claim.cue("claim-refusal").is_some() && claim.parts().any(|part| is_notice(&part));
+        let is_input = is_input || is_refusal && coverage::uses(&actions, datum.slice(text));
         // What was typed need not be repeated by the message that refuses it.
         !is_input && !datum.slice(text).starts_with("[password")
     };
@@ -115,6 +120,28 @@ impl Claim<'_> {
     fn refuse(&self, at: usize, flaw: &str, help: &str) -> Result<(), Open> {
         let token = &self.tokens[at];
         refuse(token.span, format!("the words say `{}`, but {flaw}", token.text), help)
+    }
+
+    /// A made-up value that no action has used is on no page, so that its absence proves nothing.
+    fn has_only_entered_values(&self, actions: &[CitedStep]) -> Result<(), Open> {
+        // It is another value under each name.
+        let made_up = |steps: &[CitedStep]| -> Vec<(Option<String>, String)> {
+            let of = |step: &Step| -> Vec<_> {
+                let name = if let Step::Let { name, .. } = step { Some(name.clone()) } else { None };
+                let sort = |part| if let Part::Value(Value::Unique(sort)) = part { Some(sort.clone()) } else { None };
+                step.parts().into_iter().filter_map(sort).map(|sort| (name.clone(), sort)).collect()
+            };
+            steps.iter().flat_map(|cited| of(&cited.step)).collect()
+        };
+        let entered = made_up(actions);
+        match made_up(&self.steps).iter().all(|value| entered.contains(value)) {
+            true => Ok(()),
+            false => refuse(
+                self.words,
+                "a check uses a unique value that no action has entered",
+                "write it just as the action has it, as in `row containing unique \"name\"`",
+            ),
+        }
     }
 
     /// A name may be what a check reads, or the place that the `ways` lead to.
@@ -203,7 +230,14 @@ impl Claim<'_> {
                     Check::Compare(_, Comparison::Equal | Comparison::SameItems, _) | Check::Is(..) | Check::Sorted(..)
                 )
             );
-            is_exact || is_negative(&part) || is_notice(&part) || relates(&part)
+            let is_for_all = matches!(part, Part::Check(Check::Quantified(Quantifier::All, ..)));
+            let is_limit = is_bound(&part) && self.cue("claim-limit").is_some();
+            is_exact
+                || is_limit
+                || is_for_all && part.all().iter().any(is_bound)
+                || is_negative(&part)
+                || is_notice(&part)
+                || relates(&part)
         };
         let quotes_denial = || {
             self.steps
@@ -232,8 +266,9 @@ impl Claim<'_> {
         let is_telling = |part: Part| match part {
             Part::Check(Check::Is(..)) => true,
             Part::Check(Check::Compare(_, comparison, Value::Number(number))) => {
-                *comparison == Comparison::Equal || *number > Decimal::ONE
+                *comparison == Comparison::Equal || *number > Decimal::ONE || self.cue("claim-bound").is_some()
             }
+            Part::Value(Value::Unique(_) | Value::Noted(_)) | Part::Set(Set::Kind(_, Some(Name::Noted(_)))) => true,
             _ => relates(&part) || is_notice(&part) && self.cue("claim-notice").is_some(),
         };
         let is_presence = |part: Part| match part {

@@ -114,6 +114,12 @@ impl Used {
                     used.words.insert(token);
                 }
             }
+            // Two clicks on a stepper give a quantity of 2.
+            if let Step::Act(Action::Gesture(..)) = step
+                && literals(step).iter().any(|name| ["plus", "+", "increase"].contains(&name.to_lowercase().as_str()))
+            {
+                used.numbers.push(steps.iter().filter(|other| other.step == *step).count().into());
+            }
             if let Step::Expect { within: Some(time), .. }
             | Step::Wait { within: Some(time), .. }
             | Step::Act(Action::Pause(time)) = step
