@@ -106,11 +106,11 @@ pub(crate) fn sentences(steps: &[String]) -> Result<Vec<(Role, &str)>, String> {
     Ok(sentences)
 }
 
-/// A control or an option that an action names in quotes, and that neither `known` nor an earlier step has. Its
+/// A control or an option that an action names in quotes, and that neither `text` nor an earlier step has. Its
 /// absence would fail the app, though the name is only the author's guess.
-pub(crate) fn guessed_name(scenario: &NewScenario, known: &str) -> Option<String> {
+pub(crate) fn guessed_name(scenario: &NewScenario, text: &str) -> Option<String> {
     use SetKind::{Button, Checkbox, Control, Field, Link, Radio, Tab};
-    let (mut known, sentences) = (tokens(known), sentences(&scenario.steps).ok()?);
+    let (mut known, sentences) = (tokens(text), sentences(&scenario.steps).ok()?);
     for reading in readings(sentences.iter().copied()) {
         let actions = reading.steps.iter().filter(|cited| matches!(cited.step, Step::Act(_) | Step::If { .. }));
         let names = actions.flat_map(|cited| cited.step.parts()).filter_map(|part| match part {
@@ -119,7 +119,8 @@ pub(crate) fn guessed_name(scenario: &NewScenario, known: &str) -> Option<String
             _ => None,
         });
         let mut quoted = names.filter(|name| reading.sentence.text.contains(&quote(name)));
-        if let Some(name) = quoted.find(|name| find_phrase(&known, &tokens(name)).is_none()) {
+        let is_known = |name: &str| text.contains(&quote(name)) || find_phrase(&known, &tokens(name)).is_some();
+        if let Some(name) = quoted.find(|name| !is_known(name)) {
             return Some(name.clone());
         }
         known.extend(tokens(&reading.sentence.text));

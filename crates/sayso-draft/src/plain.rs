@@ -140,7 +140,7 @@ fn relations<'a>(source: &Source, manual: &'a Manual) -> Vec<Idea<'a>> {
     let mut add = |class, text: String, words: Span, kind, check: &dyn Fn(&Operation) -> Option<String>| {
         let offer = |place: &'a Place| {
             let check = place.operations.iter().filter(|operation| operation.kind == kind).find_map(check)?;
-            Some((place, vec![format!("Then {check}")]))
+            Some((place, check.lines().map(String::from).collect()))
         };
         ideas.push(Idea { class, text, words, offers: manual.places.iter().filter_map(offer).collect() });
     };
@@ -148,11 +148,15 @@ fn relations<'a>(source: &Source, manual: &'a Manual) -> Vec<Idea<'a>> {
         let pair = words.get(at + 1).map(|(next, end)| (format!("{word} {next}"), Span::from(verb.start..end.end)));
         let phrase = |class| pair.iter().find(|(pair, _)| WORDS.is(class, pair)).map(|(_, span)| *span);
         if WORDS.is("search", word) {
-            add(Class::Function, "Search works".into(), *verb, OperationKind::Search, &|_| Some("search works".into()));
+            add(Class::Function, "Search works".into(), *verb, OperationKind::Search, &|_| {
+                Some("Then search works".into())
+            });
         } else if let Some(span) = phrase("page").or(WORDS.is("page", word).then_some(*verb)) {
-            add(Class::Function, "Paging works".into(), span, OperationKind::Page, &|_| Some("paging works".into()));
+            add(Class::Function, "Paging works".into(), span, OperationKind::Page, &|_| {
+                Some("Then paging works".into())
+            });
         } else if let Some(span) = phrase("details") {
-            let check = |_: &Operation| Some("the list and the details agree".to_owned());
+            let check = |_: &Operation| Some("Then the list and the details agree".to_owned());
             add(Class::Content, "The list and the details agree".into(), span, OperationKind::Open, &check);
         }
         for (name, end) in attributes(&words[at..]) {
@@ -160,14 +164,20 @@ fn relations<'a>(source: &Source, manual: &'a Manual) -> Vec<Idea<'a>> {
             if WORDS.is("sort", word) {
                 let check = |operation: &Operation| {
                     let mut names = operation.fields.iter().flat_map(|field| &field.options).chain([&operation.name]);
-                    names.any(|one| stems(one).contains(&sought)).then(|| format!("sorting by {name} works"))
+                    names.any(|one| stems(one).contains(&sought)).then(|| format!("Then sorting by {name} works"))
                 };
                 add(Class::Function, format!("Sorting by {name} works"), span, OperationKind::Sort, &check);
             } else if WORDS.is("filter", word) {
                 let check = |operation: &Operation| {
                     let field = operation.fields.iter().find(|field| stems(&field.name).contains(&sought))?;
                     let option = field.options.iter().skip(1).find(|option| !WORDS.starts("everything", option))?;
-                    Some(format!("filtering by {} works", quote(option)))
+                    let [option, name] = [option, &field.name].map(|text| quote(text));
+                    Some(match field.kind == "dropdown" {
+                        true => format!(
+                            "When I select {option} from the {name} dropdown\nThen filtering by {option} has worked"
+                        ),
+                        false => format!("Then filtering by {option} works"),
+                    })
                 };
                 add(Class::Function, format!("Filtering by {name} works"), span, OperationKind::Filter, &check);
             }

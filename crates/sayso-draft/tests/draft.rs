@@ -106,7 +106,8 @@ fn manual() -> Manual {
         choice("filter", "Shelf", &["All", "Garden"]),
         search
     ]);
-    let loans = json!([search, { "kind": "click", "name": "Renew", "message": "Loan extended" }]);
+    let lend = json!({ "kind": "click", "name": "Lend" });
+    let loans = json!([search, { "kind": "click", "name": "Renew", "message": "Loan extended" }, lend]);
     let place = |id, name, address, operations| json!({ "id": id, "name": name, "address": address, "way": [], "operations": operations });
     let places = [place(0, "Tools", "/", tools), place(1, "Loans", "/loans", loans)];
     serde_json::from_value(json!({ "version": 1, "url": "", "everywhere": [], "places": places })).unwrap()
@@ -289,7 +290,8 @@ fn with_no_model_relations_and_whole_sentences_are_drafted_where_the_manual_has_
     let there = "Given I go to \"/loans\"";
     let expected = [
         "Then sorting by fee works",
-        "Then filtering by \"Garden\" works",
+        "When I select \"Garden\" from the \"Shelf\" dropdown",
+        "Then filtering by \"Garden\" has worked",
         there,
         "Then search works",
         "Then search works",
@@ -350,6 +352,21 @@ async fn a_model_mends_what_is_refused_and_drafting_again_keeps_every_edit() {
     assert!(model.seen()[4].last_user().contains("- Each loan has a due date.\n  known rule: No loan is due"));
     assert!(desk.read(RULES).contains(&rules[rules.find("[[rule]]").unwrap()..]));
     assert!(desk.read(FEATURE).starts_with(&feature));
+}
+
+#[tokio::test]
+async fn a_control_that_the_manual_lacks_is_not_guessed() {
+    let model = Server::start(|seen| {
+        let rule = json!({ "class": "constraint", "text": "No loan is too long", "quote": "14 days", "stated": false });
+        let scenario = |name| json!({ "rule": "R1", "kind": "refusal", "name": name, "steps": [format!("Then clicking \"{name}\" is refused")] });
+        Reply::content(match seen.system().starts_with("You turn") {
+            true => json!({ "rules": [rule] }),
+            false => json!({ "scenarios": [scenario("Hand out"), scenario("Lend")] }),
+        })
+    });
+    let (added, _) = Desk::with(LENDING).with_model(&model).await;
+    assert_eq!(added.added_scenarios, ["Lend"]);
+    assert!(added.refused[0].reason.starts_with("\"Hand out\" is not in the manual"), "{}", added.refused[0].reason);
 }
 
 #[tokio::test]

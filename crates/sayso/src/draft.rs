@@ -8,6 +8,7 @@ use sayso_core::run::{self, Run};
 use sayso_core::trace::Requirement;
 use sayso_draft::{Additions, Book, Decision};
 use sayso_explore::Manual;
+use sayso_model::Budget;
 use sayso_model::Client;
 use sayso_project::Project;
 use sayso_report::{Progress, Reporter, printable};
@@ -23,6 +24,9 @@ use crate::stage::StageArgs;
 use crate::suite::{self, Loaded, ProjectArgs, bad_file, refusal};
 
 const DRAFTING: [&str; 4] = ["documents", "manual", "folder", "no_run"];
+
+/// A draft plans dozens of scenarios at once.
+const MODEL_CALLS: u32 = 600;
 
 #[derive(Args)]
 #[command(
@@ -106,7 +110,8 @@ pub async fn command(args: DraftArgs) -> Loaded<ExitCode> {
     if args.model.is_frozen() {
         warn("the draft is frozen, so no model is called; `--no-frozen` allows it");
     }
-    let client = args.model.client().map_err(|error| bad_file("--model".as_ref(), None, error))?;
+    let budget = Budget { calls: MODEL_CALLS, ..Budget::default() };
+    let client = args.model.client_with(budget).map_err(|error| bad_file("--model".as_ref(), None, error))?;
     let mut manual = saved_manual(&project, args.manual.clone())?;
     book.add_documents(&args.documents, &args.folder.clone().unwrap_or_else(|| folder(&project)))?;
     let mut signals = Signals::listen();

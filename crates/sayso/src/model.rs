@@ -97,8 +97,13 @@ impl ModelArgs {
     }
 
     pub fn client(&self) -> Result<Option<Client>, SettingsError> {
+        self.client_with(Budget::default())
+    }
+
+    /// The limits that no flag sets are those of `usual`.
+    pub fn client_with(&self, usual: Budget) -> Result<Option<Client>, SettingsError> {
         let small_model = self.small_model.clone().filter(|name| !name.is_empty());
-        let settings = self.client.settings(Budget::default()).filter(|_| !self.is_frozen());
+        let settings = self.client.settings(usual).filter(|_| !self.is_frozen());
         settings.map(|settings| Client::new(Settings { small_model, ..settings }, variable)).transpose()
     }
 }

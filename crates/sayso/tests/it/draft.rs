@@ -44,7 +44,8 @@ async fn with_no_model_the_app_is_explored_and_a_relation_is_drafted_run_and_tra
 #[tokio::test]
 async fn a_proposed_rule_fails_no_gate_until_it_is_approved_and_a_rejected_one_is_not_run() {
     const OPEN: &str = "the shelf has gained the \"Rake\" from before";
-    let manual = r#"{ "version": 1, "url": "", "everywhere": [], "places": [] }"#;
+    let manual = r#"{ "version": 1, "url": "", "everywhere": [{ "kind": "form", "name": "Add", "fields": [
+        { "name": "Name", "kind": "text" }] }], "places": [] }"#;
     let project = Project::with(&[("a.md", REQUIREMENTS), HASTY, ("sayso-explore/manual.json", manual)]);
     let model = Server::start(|seen| {
         Reply::content(match seen.system() {
