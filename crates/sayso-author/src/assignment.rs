@@ -5,7 +5,7 @@ use sayso_core::driver::Driver;
 use sayso_core::outcome::Verdict;
 use sayso_core::scenario::Role;
 use sayso_core::script::{Author, CitedStep, Reading};
-use sayso_core::step::{Action, Check, Kind, Law, Name, Part, Set, Step, Value};
+use sayso_core::step::{Action, Check, Kind, Name, Part, Set, Step, Value};
 use sayso_oracle::Truth;
 use sayso_runner::Site;
 
@@ -38,6 +38,11 @@ fn is_loose(reading: &Reading) -> bool {
     })
 }
 
+/// A model's checks in place of a law would test less.
+fn asks_for_law(reading: &Reading) -> bool {
+    reading.steps.iter().any(|cited| matches!(cited.step, Step::Verify { .. }))
+}
+
 /// Whether the grammar's reading gives way to a model's. One that asks for a law or only names a user stays, as a model
 /// can write neither, and so does one that only opens an address.
 fn gives_way(reading: &Reading, is_prose: bool) -> bool {
@@ -45,8 +50,7 @@ fn gives_way(reading: &Reading, is_prose: bool) -> bool {
         Step::Act(Action::Go(Value::Text(address))) => reading.sentence.text.contains(&format!("\"{address}\"")),
         step => matches!(step, Step::ActAs(_)),
     };
-    let is_law = |cited: &CitedStep| matches!(cited.step, Step::Verify { .. });
-    let stays = reading.steps.iter().all(is_plain) || reading.steps.iter().any(is_law);
+    let stays = reading.steps.iter().all(is_plain) || asks_for_law(reading);
     is_grammars(reading) && (is_prose || is_loose(reading)) && !stays
 }
 
@@ -71,11 +75,13 @@ pub async fn hand_over<D: Driver>(bench: &mut Workbench<'_, D>) -> bool {
     let reading = bench.trial.script().readings[at].clone();
     let stopped = &reading.steps[index].step;
     let is_action = matches!(stopped, Step::Act(_)) && why.truth.is_none();
-    // No other check can tell a silent refusal from a silent success either.
-    let is_refusal = matches!(stopped, Step::Verify { law: Law::Refusal, .. });
-    let is_undecided = why.truth == Some(Truth::Unknown) && why.question.is_none() && !is_refusal;
+    let is_undecided = why.truth == Some(Truth::Unknown) && why.question.is_none();
     let is_stuck = why.verdict == Verdict::Inconclusive && why.has_page && (is_action || is_undecided);
-    if !is_stuck || !is_grammars(&reading) || !bench.draft.reopen_after(at, &reading.steps[..=index]) {
+    if !is_stuck
+        || !is_grammars(&reading)
+        || asks_for_law(&reading)
+        || !bench.draft.reopen_after(at, &reading.steps[..=index])
+    {
         return false;
     }
     if is_action {
