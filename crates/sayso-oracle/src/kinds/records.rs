@@ -101,6 +101,8 @@ impl Oracle<'_> {
                     ));
                 }
             }
+            let cards = scopes.iter().filter(|_| wanted.is_some()).flat_map(|scope| view.linked_cards(*scope));
+            found.extend(ranked(cards, 4));
             found.extend(ranked(scopes.iter().filter(|_| !has_main).flat_map(|scope| view.lone_records(*scope)), 4));
         }
         // The records of the main list are there twice.

@@ -175,6 +175,19 @@ impl View {
             .collect()
     }
 
+    /// Links in no list that are whole cards, with a heading and more, as the one result of a search is.
+    pub(crate) fn linked_cards(&self, scope: Thing) -> Vec<Thing> {
+        let is_card = |card: &Thing| {
+            *card != scope
+                && self.pieces(*card).count() > 2
+                && card.nodes().any(|node| self.is_a(node, &["h2", "h3", "h4", "h5", "h6"], &["heading"]))
+                && self.furniture_around(*card).is_none()
+                && self.records_around(*card).all(|(list, _)| self.is_page_part(list))
+        };
+        let links = self.controls(scope).filter(|node| self.role(*node) == Role::Link);
+        links.map(|node| self.thing(node)).filter(is_card).collect()
+    }
+
     /// Boxes that look like a record though they stand alone.
     pub(crate) fn lone_records(&self, scope: Thing) -> Vec<Thing> {
         let is_card = |node: usize| {
