@@ -360,7 +360,13 @@ impl<'t> Scene<'_, 't> {
                 Link::Owner if rest[0].text.starts_with(sayso_core::words::is_currency_sign) && noun.is_record() => {
                     return None;
                 }
-                Link::Owner if noun.owner.is_none() => Noun { owner: Some(Box::new(self.noun(rest)?)), ..noun },
+                Link::Owner if noun.owner.is_none() => {
+                    let owner = self.unresolved(rest)?;
+                    Noun {
+                        owner: Some(Box::new(self.by_entered_title(&owner).or_else(|| self.resolved(owner))?)),
+                        ..noun
+                    }
+                }
                 Link::Owner => return None,
                 Link::Having => Noun { having: rest, ..noun },
                 Link::Saying => Noun { saying: rest, ..noun },

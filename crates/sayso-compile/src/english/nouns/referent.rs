@@ -158,9 +158,6 @@ impl<'t> Scene<'_, 't> {
         if noun.recalled {
             return Some(noun);
         }
-        if let Some(owner) = noun.owner.as_deref().and_then(|owner| self.by_entered_title(owner)) {
-            noun.owner = Some(Box::new(owner));
-        }
         // "the loan with that title"
         if noun.is_record() && noun.name.is_none() && !noun.plural && noun.having.len() == 2 {
             let titled = self.unresolved(noun.having).and_then(|title| self.by_entered_title(&title));
