@@ -116,6 +116,13 @@ impl View {
         match self.roles[node] {
             Role::Plain => false,
             _ if self.is_seen(node) => true,
+            // It only carries the value of the control beside it to the form.
+            role @ (Role::Checkbox | Role::Radio)
+                if self.node(node).attribute("aria-hidden") == "true"
+                    && self.children(parent).any(|other| self.roles[other] == role && self.is_seen(other)) =>
+            {
+                false
+            }
             Role::Checkbox | Role::Radio | Role::File if self.node(node).tag == "input" => {
                 let has_face =
                     self.node(node).rect.area() > 0.0 && self.is_seen(parent) && self.boxes[parent].height <= 80.0;
