@@ -145,8 +145,10 @@ impl<'a, D: Driver> Workbench<'a, D> {
         let before = Rc::clone(self.trial.view());
         let is_due = matches!(step, Step::Act(action) if effect::is_due(action, &self.trial.oracle(), &before));
         self.advance().await;
-        let is_unchanged =
-            || self.trial.glimpses().iter().chain([self.trial.view()]).all(|view| view.looks_the_same_as(&before));
+        let is_unchanged = || {
+            self.trial.glimpses().iter().chain([self.trial.view()]).all(|view| view.looks_the_same_as(&before))
+                && self.trial.view().is_styled_as(&before)
+        };
         match self.trial.halt() {
             Some((Site::OpenSentence(_), _)) if is_due && is_unchanged() => Acted::NoEffect,
             Some((Site::OpenSentence(_), _)) => Acted::Done,

@@ -23,6 +23,14 @@ impl View {
         self.filled_text(self.page())
     }
 
+    /// Whether the controls have the same classes. Some show that they are chosen by their colour alone.
+    pub fn is_styled_as(&self, other: &Self) -> bool {
+        fn classes(view: &View) -> impl Iterator<Item = &str> {
+            view.controls(view.page()).map(|node| view.node(node).attribute("class"))
+        }
+        classes(self).eq(classes(other))
+    }
+
     /// Whether a person would see no difference, apart from where the focus is and how far the page has scrolled.
     pub fn looks_the_same_as(&self, other: &Self) -> bool {
         let surroundings = |view: &Self| {
