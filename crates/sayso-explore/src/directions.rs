@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use sayso_core::step::{Action, Kind, Name, Set, Step, parse, quote};
 use sayso_core::words::{is_function_word, stem, tokens};
 
-use crate::manual::{Manual, Operation, Place};
+use crate::manual::{Field, Manual, Operation, OperationKind, Place};
 
 /// About 400 tokens.
 const ROOM: usize = 1600;
@@ -22,7 +22,7 @@ fn words_of(operation: &Operation) -> String {
 
 impl Operation {
     /// As an author is told it. What the app said is left out, so that it cannot become what is expected. A drop-down
-    /// whose options are not known has the one that was chosen in it.
+    /// whose options are not known has the one that was chosen in it, and a button that was pressed in a form counts as a field.
     pub fn as_told(&self) -> Self {
         let mut told = Self { message: None, ..self.clone() };
         for field in told.fields.iter_mut().filter(|field| field.options.is_empty()) {
@@ -34,6 +34,12 @@ impl Operation {
                 field.options.push(option);
             }
         }
+        let clicked = self.steps.iter().filter_map(|step| match parse(step) {
+            Ok(Step::Act(Action::Gesture(_, Set::Kind(Kind::Button, Some(Name::Exact(name)))))) => Some(name),
+            _ => None,
+        });
+        let chosen = clicked.filter(|name| self.kind == OperationKind::Form && *name != self.name);
+        told.fields.extend(chosen.map(|name| Field { name, kind: "button".into(), ..Field::default() }));
         told
     }
 }
@@ -66,7 +72,6 @@ impl Manual {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::manual::{Field, OperationKind};
 
     fn manual() -> Manual {
         let lend = Operation {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use sayso_core::driver::Driver;
 use sayso_core::step::{Action, Gesture, Kind, Law, Step, Value, quote};
 use sayso_law::words;
-use sayso_oracle::inventory::Control;
+use sayso_oracle::inventory::{Control, Notice};
 use sayso_oracle::{Truth, Widget};
 
 use crate::WORDS;
@@ -126,6 +126,31 @@ impl<D: Driver> Probe<'_, '_, D> {
         }
         // The form is as it was before those tries, so no later way has to repeat them.
         self.steps.truncate(filled);
+        self.submit(submit).await
+    }
+
+    /// Sends a form that is filled in. If it then asks for a choice among its buttons or boxes, the first is taken.
+    pub async fn submit(&mut self, submit: &Control) -> Option<()> {
+        let (before, start) = (self.view(), self.steps.len());
+        self.press_and_wait(submit).await?;
+        self.answer(true).await?;
+        let view = self.view();
+        let page = view.inventory();
+        let asks =
+            |notice: &Notice| !before.inventory().notices.contains(notice) && WORDS.has("choosing", &notice.text);
+        let Some(now) = page.controls.iter().find(|one| one.handle == submit.handle) else { return Some(()) };
+        let is_choice = |one: &&Control| {
+            let is_chip = one.kind == Kind::Button && one.is_worded && !one.submits && !one.opens;
+            one.form == now.form && one.is_in_front && (is_chip || one.widget == Widget::Toggle(false))
+        };
+        let choices = || page.controls.iter().filter(is_choice);
+        let is_harmless =
+            |one: &&Control| ["leaving", "removing", "changing"].iter().all(|it| !WORDS.starts(it, &one.name));
+        let is_one_of_many = |one: &&Control| choices().filter(|other| other.group == one.group).count() >= 3;
+        let first = choices().filter(is_harmless).find(is_one_of_many);
+        let Some(first) = first.filter(|_| page.notices.iter().any(asks)) else { return Some(()) };
+        self.steps.truncate(start);
+        self.click(first).await?;
         self.press_and_wait(submit).await?;
         self.answer(true).await
     }

@@ -52,8 +52,7 @@ impl<D: Driver> Probe<'_, '_, D> {
         }
         let submit = form.submit.as_ref()?;
         self.fill(&Form { fields: others, submit: None, cancel: None }).await;
-        self.press_and_wait(submit).await?;
-        self.answer(true).await?;
+        self.submit(submit).await?;
         if self.view().inventory().controls.iter().any(|one| one.handle == submit.handle && one.name == submit.name) {
             return None;
         }
