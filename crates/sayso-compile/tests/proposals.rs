@@ -88,6 +88,13 @@ const CASES: &[(&str, &[&str], &str, &[&str])] = &[
         "`2`",
         &[r#"click button icon "plus""#, r#"click button icon "plus""#],
     ),
+    ("Books are listed", &["expect heading is visible"], "nothing that the words", &["expect count of rows > 0"]),
+    (
+        "It is due yesterday",
+        &[r#"expect date in main = (today - "1 week")"#],
+        "`week`",
+        &[r#"expect date in text "due" = (today - "1 day")"#],
+    ),
     ("Ida is told why", &["expect heading is visible"], "nothing that the words", &["expect error is visible"]),
     (
         "The book is overdue",

@@ -266,7 +266,9 @@ impl Claim<'_> {
         let is_telling = |part: Part| match part {
             Part::Check(Check::Is(..)) => true,
             Part::Check(Check::Compare(_, comparison, Value::Number(number))) => {
-                *comparison == Comparison::Equal || *number > Decimal::ONE || self.cue("claim-bound").is_some()
+                *comparison == Comparison::Equal
+                    || *number > Decimal::ONE
+                    || self.cue("claim-bound").or(self.cue("claim-listing")).is_some()
             }
             Part::Value(Value::Unique(_) | Value::Noted(_)) | Part::Set(Set::Kind(_, Some(Name::Noted(_)))) => true,
             _ => relates(&part) || is_notice(&part) && self.cue("claim-notice").is_some(),

@@ -45,6 +45,7 @@ impl Vocabulary {
         for token in tokens(text) {
             self.numbers.extend(number_word(&token).map(Decimal::from));
             self.numbers.extend((token == "%").then_some(Decimal::ONE_HUNDRED));
+            self.words.extend(["yesterday", "tomorrow"].iter().any(|day| token.starts_with(day)).then(|| "day".into()));
             if token.contains(['-', '.', '_']) {
                 self.words.extend(token.split(['-', '.', '_']).map(String::from));
             }

@@ -153,6 +153,11 @@ impl<'t> Scene<'_, 't> {
             });
             noun = Noun { name: Some(Name::Noted(name)), ordinal: None, article: Article::The, head: None, ..noun };
         }
+        // A drop-down has no rows, and shows no option until it is opened.
+        let is_in_dropdown = noun.place.as_ref().is_some_and(|(_, place)| place.head == Some(Head::Dropdown));
+        if is_in_dropdown && noun.is_record() && noun.name.is_none() {
+            return None;
+        }
         steps.push(Step::Act(Action::Gesture(gesture, self.control(&noun)?)));
         let opened = gesture == Gesture::Click && !noun.is_field() || noun.head == Some(Head::Dropdown);
         // "its name" opens the record whose name it is.
