@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sayso_author::conceal;
-use sayso_core::outcome::{Authority, ScenarioOutcome};
+use sayso_core::outcome::{Authority, ScenarioOutcome, Status, Verdict};
 use sayso_core::run::Unselected;
 use sayso_core::scenario::Scenario;
 use sayso_core::secret::{Secret, hide};
@@ -54,11 +54,29 @@ impl Trace {
     /// Says in an outcome which rules it rests on.
     pub fn mark(&self, outcome: &mut ScenarioOutcome) {
         outcome.rules = self.bases(&outcome.tags);
+        if !outcome.rules.is_empty() {
+            excuse_set_up(outcome);
+        }
         let is_proposed = outcome.is_proposed();
         if let Some(cause) = outcome.cause.as_mut().filter(|cause| is_proposed && cause.authority == Authority::Spec) {
             cause.authority = Authority::Proposed;
         }
     }
+}
+
+/// A scenario that fails in its Given steps has not come to its rule, so it says nothing of that.
+fn excuse_set_up(outcome: &mut ScenarioOutcome) {
+    let Some(at) = outcome.sentences.iter().position(|sentence| sentence.status == Status::Fail) else { return };
+    let mut leads = outcome.sentences[..=at].iter().rev().map(|sentence| sentence.lead.trim());
+    let is_given = leads.find(|lead| !["And", "But"].contains(lead)) == Some("Given");
+    let Some(cause) = outcome.cause.as_mut().filter(|cause| is_given && cause.authority == Authority::Spec) else {
+        return;
+    };
+    cause.message = format!("the scenario cannot be set up: {}", cause.message);
+    let sentence = &mut outcome.sentences[at];
+    (outcome.verdict, sentence.status) = (Verdict::Inconclusive, Status::Inconclusive);
+    let failed = sentence.steps.iter_mut().filter(|step| step.status == Status::Fail);
+    failed.for_each(|step| step.status = Status::Inconclusive);
 }
 
 impl Book {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sayso_core::outcome::{Authority, Cause, ScenarioOutcome, Verdict};
+use sayso_core::outcome::{Authority, Cause, ScenarioOutcome, SentenceOutcome, Status, Verdict};
 use sayso_core::secret::Secret;
 use sayso_core::trace::{Class, Rule, RuleStatus};
 use sayso_draft::{Additions, Book, Decision, Kind, NewRule, NewScenario};
@@ -227,6 +227,22 @@ fn a_failure_has_the_authority_of_its_rule() {
     assert!(desk.book().decide(&[("R1", Decision::Approve), ("R9", Decision::Approve)]).is_err());
     assert!(desk.book().decide(&[("R1", Decision::Approve), ("R1", Decision::Reject)]).is_err());
     assert_eq!(desk.read(RULES), before);
+}
+
+#[test]
+fn a_failure_in_the_set_up_says_nothing_of_the_rule() {
+    let trace = Desk::lending().book().trace(&[]);
+    let verdict = |tag: &str, leads: &[&str]| {
+        let sentence = |lead: &&str| SentenceOutcome { lead: (*lead).into(), ..Default::default() };
+        let mut sentences: Vec<_> = leads.iter().map(sentence).collect();
+        sentences.last_mut().unwrap().status = Status::Fail;
+        let (tags, cause) = (vec![tag.into()], Some(Cause::default()));
+        let mut outcome = ScenarioOutcome { tags, verdict: Verdict::Fail, cause, sentences, ..Default::default() };
+        trace.mark(&mut outcome);
+        outcome.verdict
+    };
+    assert_eq!(verdict("sayso:R1", &["Given", "And"]), Verdict::Inconclusive);
+    assert_eq!([verdict("sayso:R1", &["Given", "When", "And"]), verdict("smoke", &["Given"])], [Verdict::Fail; 2]);
 }
 
 #[test]
