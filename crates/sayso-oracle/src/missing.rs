@@ -140,7 +140,7 @@ impl Oracle<'_> {
             }
             _ => {}
         }
-        alike.extend(self.stray_record(set));
+        alike.extend(self.stray_record(set).or_else(|| self.in_another_list(set)));
         if !alike.is_empty() {
             return Some(format!(
                 "there is no `{set}`, but there is {}",
@@ -159,6 +159,19 @@ impl Oracle<'_> {
             None => is_elusive(kind) && matches!(set, Set::Kind(..)),
         };
         is_unrecognized.then(|| format!("nothing on the page was recognized as `{set}`"))
+    }
+
+    /// "The first row" may be meant of another list than the main one, if only that list has the control.
+    fn in_another_list(&self, set: &Set) -> Option<Thing> {
+        let Set::Related(control, Relation::In, scope) = set else { return None };
+        let is_by_position = matches!(&**scope, Set::Nth(_, rows) if **rows == Set::any(Kind::Row));
+        control.head().filter(|(kind, _)| is_by_position && is_control(*kind))?;
+        let row = *self.members(scope, Purpose::Pick).ok()?.first()?;
+        let (own, _) = self.view.record_around(row)?;
+        let others = self.members(control, Purpose::Pick).ok()?;
+        let list_of = |thing: &Thing| self.view.record_around(*thing).map(|(list, _)| list.whole);
+        let is_own = |thing: &Thing| list_of(thing) == Some(own.whole);
+        others.iter().find(|thing| list_of(thing).is_some()).filter(|_| !others.iter().any(is_own)).copied()
     }
 
     /// Words that stand by themselves in the content, in no record, may be a record that was not recognized as one.

@@ -86,10 +86,23 @@ impl View {
         };
         let is_form = list.records.len() > 1 && list.records.iter().all(is_labelled_field);
         let is_minor = is_facts
+            || self.are_figures(list)
             || is_form
             || self.is_menu_bar(list)
             || self.records_around(list.whole).any(|(outer, _)| is_nested(outer));
         rect.width * (height + 20.0).sqrt() * kind * if is_minor { 0.2 } else { 1.0 }
+    }
+
+    /// Tiles side by side, each with a figure and its caption, sum a page up.
+    fn are_figures(&self, list: &List) -> bool {
+        let is_tile = |record: &Thing| {
+            let is_figure = |line: &str| line.contains(char::is_numeric) && !line.contains(char::is_alphabetic);
+            let text = self.text(*record);
+            text.lines().count() == 2 && text.lines().any(is_figure) && self.controls(*record).next().is_none()
+        };
+        matches!(list.records[..], [first, second, _, ..] if (self.rect(first).y - self.rect(second).y).abs() < 1.0)
+            && list.origin == Origin::Repeated
+            && list.records.iter().all(is_tile)
     }
 
     /// The few large parts of a page can be built alike too. One of them then holds the real list, or a main heading.

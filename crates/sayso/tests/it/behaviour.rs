@@ -61,6 +61,7 @@ pages![
     showing,
     slow,
     table,
+    tiles,
     timers,
     untitled,
     virtual_list,
