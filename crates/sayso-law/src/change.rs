@@ -5,7 +5,9 @@ use sayso_oracle::Widget;
 use sayso_oracle::inventory::{Inventory, Row};
 
 use crate::figures::total;
-use crate::page::{has_words, is_partial, is_same, lacking, listed, refuses, rows_in, setting, shows, text_of, titles};
+use crate::page::{
+    differ_in_rows, has_words, is_partial, is_same, lacking, listed, refuses, rows_in, setting, shows, text_of, titles,
+};
 use crate::{Case, PHRASES, Ruling, broken, holds, main_list, undecided};
 
 /// The names of the controls outside the rows, without their counts.
@@ -86,6 +88,7 @@ impl Case<'_> {
             () if lost.iter().any(is_renumbered) => undecided("the rows may have been numbered anew"),
             () if lost.len() == 1 && after.len() < before.len() => broken(format!("{} is gone instead", listed(lost))),
             () if before != after => undecided("the row has changed, but is still there"),
+            () if differ_in_rows(page, now) => undecided("another list has changed"),
             () if now.overlay.is_some() && page.overlay.is_none() || is_asking() => {
                 undecided("the page is asking something")
             }

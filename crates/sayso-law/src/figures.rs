@@ -57,6 +57,7 @@ impl Case<'_> {
         let plain: Vec<_> = counts.iter().filter(|(text, ..)| PHRASES.has("result", text)).collect();
         match plain[..] {
             [(text, count, _)] if *count == rows.len() => holds(told(text)),
+            [(_, 1, _)] if rows.is_empty() => undecided("a result that stands alone may not be recognized as a row"),
             [(text, count, _)] if *count < rows.len() || !is_partial(page, rows) => broken(told(text)),
             [] => match counts.iter().filter(|(.., length)| *length <= 3).collect::<Vec<_>>()[..] {
                 [(text, count, _)] if *count == rows.len() => holds(told(text)),

@@ -35,6 +35,10 @@ fn has_letters(text: &str, letters: &str) -> bool {
     text.to_lowercase().contains(&letters.to_lowercase())
 }
 
+fn open_tabs(page: &Inventory) -> Vec<bool> {
+    page.controls.iter().filter(|one| one.kind == Kind::Tab).map(|tab| tab.is_selected).collect()
+}
+
 impl Case<'_> {
     /// Whether a drop-down has gone from "All" to the subject.
     fn was_unfiltered(&self, page: &Inventory) -> bool {
@@ -57,6 +61,22 @@ impl Case<'_> {
         })
     }
 
+    /// "Remote" may be a place in the rows, and a kind of work in the filter. The filter's last open menu tells which.
+    fn could_be_offered(&self, facet: &Facet, rows: &[Row]) -> bool {
+        let offers = |page: &Inventory, value: &str| {
+            page.controls.iter().any(|one| one.kind == Kind::Option && is_same(&one.name, value))
+        };
+        let Some(menu) = self.earlier.iter().rev().find(|page| offers(page, self.subject)) else { return true };
+        let others = || rows.iter().map(|row| facet.value(row)).filter(|value| !is_same(value, self.subject));
+        others().next().is_none() || others().any(|value| offers(menu, value))
+    }
+
+    /// Those of the titles that the page does not show at all. A card that is left alone may be taken for no row.
+    fn nowhere<'t>(&self, mut titles: Vec<&'t str>) -> Vec<&'t str> {
+        titles.retain(|title| !self.now.lines.iter().any(|line| !line.is_passing && line.text == *title));
+        titles
+    }
+
     pub(crate) fn filtering(&self) -> Ruling {
         let change = self.change()?;
         let (Change { page, before, after, .. }, value) = (&change, self.subject);
@@ -71,14 +91,20 @@ impl Case<'_> {
         let fits = |row: &Row| has_words(&text_of(row), value);
         // "4 stars" may mean four and more.
         let facet = Facet::of(value, before).filter(|_| !value.contains(char::is_numeric));
-        if let Some(facet) = &facet {
+        if let Some(facet) = facet.filter(|facet| self.could_be_offered(facet, before)) {
             let own: Vec<Row> = before.iter().filter(|row| is_same(facet.value(row), value)).cloned().collect();
             let lost = lacking(&own, after);
             if !lost.is_empty() && !is_partial(self.now, after) {
-                return broken(format!("{} is missing", listed(lost)));
+                return match self.nowhere(lost) {
+                    lost if lost.is_empty() => undecided("a row that fits is shown, but perhaps not in the list"),
+                    lost => broken(format!("{} is missing", listed(lost))),
+                };
             }
             let is_wrong = |row: &&Row| !fits(row) && (change.is_none() || self.is_alternative(facet.value(row)));
-            if let Some(row) = after.iter().find(is_wrong).filter(|row| !facet.value(row).is_empty()) {
+            // Rows that stay at the top while others go may be a section of their own, such as "Recently viewed".
+            let kept = before.iter().zip(*after).take_while(|(then, now)| then == now).count();
+            let filtered = &after[if change.is_none() { 0 } else { kept }..];
+            if let Some(row) = filtered.iter().find(is_wrong).filter(|row| !facet.value(row).is_empty()) {
                 return broken(format!("{} is listed, though it shows {}", quote(&row.title), quote(facet.value(row))));
             }
         }
@@ -147,6 +173,8 @@ impl Case<'_> {
                 holds(listed(titles(now)))
             }
             () if lost.is_empty() => undecided("the list was longer still at first"),
+            () if self.nowhere(lost.clone()).is_empty() => undecided("the rows are shown, but perhaps in another list"),
+            () if open_tabs(page) != open_tabs(self.now) => undecided("another tab is open now"),
             () if has_same_rows(now, left) || !is_partial(self.now, now) => {
                 broken(format!("{} did not come back", listed(lost)))
             }

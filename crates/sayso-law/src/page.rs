@@ -140,6 +140,11 @@ pub(crate) fn rows_in<'p>(page: &'p Inventory, list: &Listing, of: &Inventory) -
     }
 }
 
+/// Whether the rows of any list differ. An action that leaves one list alone may have been for another.
+pub(crate) fn differ_in_rows(one: &Inventory, other: &Inventory) -> bool {
+    !one.lists.iter().map(|list| &list.rows).eq(other.lists.iter().map(|list| &list.rows))
+}
+
 /// A list before and after the latest action.
 pub(crate) struct Change<'a> {
     pub page: &'a Inventory,

@@ -123,6 +123,15 @@ fn a_button_that_applies_a_filter_may_find_it_applied() {
 }
 
 #[test]
+fn a_row_is_not_missing_if_it_is_shown_or_the_filter_is_about_something_else() {
+    let all = || list(&[DUNE, ODES, EMMA]);
+    assert_eq!(truth(Law::Filtering, "Novels", &[all(), list(&[DUNE]).saying(&["Emma"])]), Unknown);
+    let menu = |other| ["Novels", other].iter().fold(all(), |page, name| page.with(Control::new(Kind::Option, name)));
+    let filtered = |other| truth(Law::Filtering, "Novels", &[menu(other), all(), list(&[])]);
+    assert_eq!([filtered("Poetry"), filtered("Paperbacks")], [False, Unknown]);
+}
+
+#[test]
 fn clearing_brings_every_row_back() {
     let cleared = |rows: &[&str]| truth(Law::Restoration, "", &[list(&[DUNE, ODES, EMMA]), list(&[ODES]), list(rows)]);
     assert_eq!([cleared(&[EMMA, DUNE, ODES]), cleared(&[ODES]), cleared(&[DUNE, ODES])], [True, False, False]);
@@ -157,6 +166,7 @@ fn a_count_is_that_of_the_rows() {
     assert_eq!(["3 books found", "Showing 1 of 9", "1 to 3 of 12"].map(counted), [False; 3]);
     assert_eq!(["3 shelves", "Open since 1902"].map(counted), [Unknown; 2]);
     assert_eq!(truth(Law::Count, "", &[list(&[DUNE]).saying(&["9 results"]).with(next())]), Unknown);
+    assert_eq!(truth(Law::Count, "", &[list(&[]).saying(&["1 book found"])]), Unknown);
     let hiding = list(&[DUNE]).saying(&["1-2 of 9"]).with(Control::new(Kind::Button, "Undo"));
     assert_eq!(truth(Law::Count, "", &[hiding]), Unknown);
 }
@@ -199,6 +209,22 @@ fn removing_takes_that_row_and_its_amount_away() {
     assert_eq!(removed(list(&[DUNE, EMMA]).with(Control::new(Kind::Button, "Really?"))), Unknown);
     let numbered = [list(&["Loan 1 | Dune", "Loan 2 | Emma"]), list(&["Loan 1 | Emma"])];
     assert_eq!(truth(Law::Removal, "Loan 1", &numbered), Unknown);
+}
+
+#[test]
+fn an_action_that_changes_another_list_is_not_held_against_this_one() {
+    let beside = |rows: &[&str]| {
+        let mut page = list(&[DUNE, EMMA, ODES]);
+        page.lists.push(Listing { is_main: false, shape: "aside".into(), ..list(rows).lists.remove(0) });
+        page
+    };
+    assert_eq!(truth(Law::Removal, "Dune", &[beside(&[RUTH, ODES]), beside(&[RUTH, ODES])]), False);
+    assert_eq!(truth(Law::Removal, "Dune", &[beside(&[RUTH, ODES]), beside(&[ODES])]), Unknown);
+    let offering = |rows: &[&str]| {
+        ["Novels", "Poetry"].iter().fold(list(rows), |page, name| page.with(Control::new(Kind::Button, name)))
+    };
+    let filtered = |rows| truth(Law::Filtering, "Poetry", &[offering(&[DUNE, RUTH, EMMA, ODES]), offering(rows)]);
+    assert_eq!([filtered(&[DUNE, ODES]), filtered(&[EMMA, ODES])], [Unknown, False]);
 }
 
 #[test]
