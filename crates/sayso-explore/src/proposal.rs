@@ -27,7 +27,7 @@ pub(crate) enum Move {
         field: Set,
     },
     /// Escape, or scrolling.
-    Harmless(Step),
+    Harmless(Box<Step>),
 }
 
 /// What a move has worked.
@@ -64,8 +64,8 @@ impl Move {
                 (Action::Fill { field, value }, _) => moves.push(Self::Fill { field, value, enters: false }),
                 (Action::Choose { value: Value::Text(option), field }, _) => moves.push(Self::Choose { option, field }),
                 (_, Some(Self::Fill { enters, .. })) if step == press("Enter") => *enters = true,
-                (Action::Scroll { .. }, _) => moves.push(Self::Harmless(step)),
-                _ if step == press("Escape") => moves.push(Self::Harmless(step)),
+                (Action::Scroll { .. }, _) => moves.push(Self::Harmless(Box::new(step))),
+                _ if step == press("Escape") => moves.push(Self::Harmless(Box::new(step))),
                 _ => return Err(refusal("it is not among the steps that you may give")),
             }
         }
@@ -83,7 +83,7 @@ impl Move {
                 let senders = page.controls.iter().filter(|one| one.form == control.form && one.submits);
                 Ok(senders.map(|one| caution.of_click(one, page)).fold(own, Risk::max))
             }
-            Self::Choose { .. } if !is_dropdown(control) && !(control.is_field() && control.opens) => {
+            Self::Choose { .. } if !(is_dropdown(control) || control.is_field() && control.opens) => {
                 Err("is no drop-down")
             }
             Self::Choose { option, .. } if WORDS.has("never", option) => Ok(Risk::Forbidden),
@@ -98,7 +98,7 @@ impl<D: Driver> Probe<'_, '_, D> {
         let set = match proposed {
             Move::Gesture(_, set) | Move::Fill { field: set, .. } | Move::Choose { field: set, .. } => set,
             Move::Harmless(step) => {
-                self.take(step.clone()).await.ok_or_else(|| self.hindrance())?;
+                self.take(Step::clone(step)).await.ok_or_else(|| self.hindrance())?;
                 return Ok(Admission { name: None, risk: Risk::Looks });
             }
         };

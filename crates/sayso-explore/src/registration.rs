@@ -24,7 +24,10 @@ pub(crate) fn registers(form: &Form, page: &Inventory) -> bool {
         let is_headed_so = [&page.heading, &submit.caption].iter().any(|text| WORDS.has("registering", text));
         !WORDS.has("signing in", &submit.name) && (WORDS.has("registering", &submit.name) || is_headed_so)
     };
-    form.fields.iter().any(is_password) && form.submit.as_ref().is_some_and(says_so)
+    // Only a new password is asked for twice, and only a new account asks for an address with it.
+    let passwords = form.fields.iter().filter(|field| is_password(field)).count();
+    let is_new = passwords == 2 && form.fields.iter().any(|field| field.input == "email");
+    passwords > 0 && form.submit.as_ref().is_some_and(|submit| is_new || says_so(submit))
 }
 
 impl<D: Driver> Probe<'_, '_, D> {
