@@ -7,7 +7,7 @@ use sayso_core::outcome::{Event, ScenarioOutcome, Verdict};
 use sayso_model::Client;
 use sayso_runner::Settings;
 
-use crate::assignment::{assign, hand_over};
+use crate::assignment::{assign, hand_over, is_drafted};
 use crate::split::{Kind, Task, split};
 use crate::talk::{GiveUp, Talk};
 use crate::workbench::Workbench;
@@ -70,7 +70,7 @@ pub async fn run(
 async fn work<D: Driver>(talk: &Talk<'_>, bench: &mut Workbench<'_, D>) -> Result<Flow, GiveUp> {
     let mut tasks: Vec<Task> = Vec::new();
     let mut assigned = Vec::new();
-    if bench.trial.script().readings.iter().any(|reading| reading.open.is_some()) {
+    if is_drafted(bench) || bench.trial.script().readings.iter().any(|reading| reading.open.is_some()) {
         assign(bench, 0);
     }
     bench.advance().await;

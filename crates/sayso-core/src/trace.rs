@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::run::Unselected;
 
+/// How the tag starts that ties a scenario to its rule.
+pub const RULE_TAG: &str = "sayso:";
+
 /// One sentence of a requirements document.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Requirement {

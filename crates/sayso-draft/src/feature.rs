@@ -4,17 +4,16 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use sayso_core::scenario::Scenario;
+use sayso_core::trace::RULE_TAG;
 use sayso_suite::{Loaded, bad_file, bad_spec, text_of, write_atomically};
 
 use crate::grounding::{Kind, NewScenario};
 use crate::one_line;
 use crate::rules::{Entry, number};
 
-const TAG: &str = "sayso:";
-
 /// The ids of the rules that these tags name.
 pub(crate) fn rules_in(tags: &[String]) -> impl Iterator<Item = &str> {
-    tags.iter().filter_map(|tag| tag.strip_prefix(TAG)).filter(|id| number(id).is_some())
+    tags.iter().filter_map(|tag| tag.strip_prefix(RULE_TAG)).filter(|id| number(id).is_some())
 }
 
 pub(crate) struct Feature {
@@ -47,7 +46,7 @@ impl Feature {
         let steps: String = scenario.steps.iter().map(|step| format!("    {step}\n")).collect();
         let (before, id, about) = (self.text(&rule.document)?, &rule.id, one_line(&rule.text));
         let text =
-            format!("{}\n\n  # {id}: {about}\n  @{TAG}{id}{kind}\n  Scenario: {name}\n{steps}", before.trim_end());
+            format!("{}\n\n  # {id}: {about}\n  @{RULE_TAG}{id}{kind}\n  Scenario: {name}\n{steps}", before.trim_end());
         let scenarios = sayso_spec::parse(&self.path, text.as_bytes()).map_err(bad_spec)?;
         if scenarios.len() != self.scenarios.len() + 1 {
             return Err(bad_file(&self.path, None, "a scenario that is added to this file would not be read back"));

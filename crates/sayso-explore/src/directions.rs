@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use sayso_core::step::{Action, Kind, Name, Set, Step, parse, quote};
 use sayso_core::words::{is_function_word, stem, tokens};
+use sayso_law::PHRASES;
 
 use crate::manual::{Field, Manual, Operation, OperationKind, Place};
 
@@ -21,10 +22,13 @@ fn words_of(operation: &Operation) -> String {
 }
 
 impl Operation {
-    /// As an author is told it. What the app said is left out, so that it cannot become what is expected. A drop-down
+    /// As an author is told it. What the app said is left out, so that it cannot become what is expected, but for
+    /// the complaint of a form that could not be sent. A drop-down
     /// whose options are not known has the one that was chosen in it, and a button that was pressed in a form counts as a field.
     pub fn as_told(&self) -> Self {
-        let mut told = Self { message: None, ..self.clone() };
+        let is_unsent = self.kind == OperationKind::Form && self.leads_to.is_none();
+        let message = self.message.clone().filter(|message| is_unsent && PHRASES.has("refusal", message));
+        let mut told = Self { message, ..self.clone() };
         for field in told.fields.iter_mut().filter(|field| field.options.is_empty()) {
             let opening = format!("click field {}", quote(&field.name));
             let next = self.steps.iter().skip_while(|step| **step != opening).nth(1);

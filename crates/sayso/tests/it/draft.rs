@@ -22,7 +22,7 @@ fn scenarios(last: &str) -> serde_json::Value {
     let adding = ["When I enter \"Rake\" in the \"Name\" field", "And I click \"Add\"", last];
     json!({ "scenarios": [
         { "rule": "R1", "kind": "plain", "name": "Adding", "steps": adding },
-        { "rule": "R2", "kind": "refusal", "name": "No name", "steps": ["When I click \"Add\"", "Then the form is refused"] },
+        { "rule": "R2", "kind": "refusal", "name": "No name", "steps": ["When I clear the \"Name\" field", "Then clicking \"Add\" is refused"] },
     ] })
 }
 
@@ -86,6 +86,32 @@ async fn a_proposed_rule_fails_no_gate_until_it_is_approved_and_a_rejected_one_i
         (run["scenarios"].as_array().unwrap().len(), &run["scenarios"][0]["rules"][0]["stale"]),
         (1, &json!(true))
     );
+}
+
+#[tokio::test]
+async fn a_model_looks_for_a_control_that_a_drafted_scenario_misses() {
+    let feature = |tag| {
+        format!(
+            "Feature: Tools\n  {tag}\n  Scenario: Adding\n    When I enter \"Rake\" in the \"Name\" field\n    And I click \"Add\" in the first row\n    Then \"Rake\" is listed\n"
+        )
+    };
+    let model = Server::start(|seen| {
+        Reply::content(match seen.system().starts_with("You turn") {
+            true => {
+                json!({ "tasks": [{ "sentence": 2, "kind": "do", "words": "I click \"Add\" in the first row", "goal": "Add it" }] })
+            }
+            false => json!({ "steps": [{ "goal": 1, "step": "click button \"Add\"" }], "status": "done" }),
+        })
+    });
+    let (site, model_url) = (Site::serve().await, model.url());
+    let url = site.url("tools.html").to_string();
+    for (tag, status) in [("@smoke", 1), ("@sayso:R1", 0)] {
+        let project = Project::with(&[("a.feature", &feature(tag)), HASTY]);
+        project
+            .sayso(&["run", "a.feature", "--url", &url, "--model", "large", "--model-url", &model_url])
+            .await
+            .exited_with(status);
+    }
 }
 
 #[tokio::test]
