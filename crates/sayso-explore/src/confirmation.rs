@@ -2,7 +2,7 @@
 
 use sayso_core::driver::Sessions;
 use sayso_core::evidence::digest;
-use sayso_core::outcome::{ScenarioOutcome, Verdict};
+use sayso_core::outcome::{ScenarioOutcome, Status, Verdict};
 use sayso_core::step::{Law, Step, parse};
 use sayso_runner::Settings;
 
@@ -91,6 +91,10 @@ impl<S: Sessions> Crawl<'_, S> {
         settings: &Settings,
     ) -> Option<(Spec, ScenarioOutcome)> {
         let way = trail::steps(&self.home, legs, &scene.spot.address);
+        // The address of a record from an earlier session leads nowhere, through no fault of a link.
+        let is_sound =
+            suspicion.steps.last().filter(|_| suspicion.law == Law::NoBrokenLink && suspicion.steps.len() > 1);
+        let way = way.into_iter().chain(is_sound.cloned());
         let steps = scene.entrance.iter().cloned().chain(way).chain(suspicion.steps.iter().cloned());
         let steps = steps.map(|step| parse(&self.hidden(&step.to_string())).ok()).collect::<Option<Vec<Step>>>()?;
         let title = self.hidden(&format!("{}: {}", sayso_law::breach(suspicion.law), suspicion.about));
@@ -113,7 +117,8 @@ impl<S: Sessions> Crawl<'_, S> {
             steps.len(),
             cause.map_or("the law holds", String::as_str)
         ));
-        let is_at_law = outcome.cause.as_ref().is_some_and(|cause| cause.step == steps.last().map(Step::to_string));
+        let is_at_law = outcome.cause.as_ref().is_some_and(|cause| cause.step == steps.last().map(Step::to_string))
+            && outcome.sentences.last().is_some_and(|sentence| sentence.status == Status::Fail);
         (outcome.verdict == Verdict::Fail && is_at_law).then_some((spec, outcome))
     }
 }

@@ -177,8 +177,10 @@ impl<D: Driver> Probe<'_, '_, D> {
         self.random.shuffle(&mut chips);
         let about = format!("the choices beside {}", quote(uncounted(&all.name)));
         for chip in chips.into_iter().take(FILTERS_TRIED) {
-            let step = self.click(chip).await?;
+            let (before, step) = (self.rows().unwrap_or_default(), self.click(chip).await?);
             let steps = [lead.clone(), self.applied(chip, vec![step]).await?].concat();
+            // "All" may be an overview of other things, such as the shelves for a shelf's books.
+            self.has_narrowed &= self.rows().unwrap_or_default().iter().any(|row| before.contains(row));
             self.verify(Law::Filtering, uncounted(&chip.name), &about, steps.clone());
             self.widen(all, &about, steps, async |probe| probe.click(all).await).await?;
         }

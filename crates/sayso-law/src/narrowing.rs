@@ -14,6 +14,10 @@ struct Facet<'a> {
 
 impl<'a> Facet<'a> {
     fn of(value: &str, rows: &'a [Row]) -> Option<Self> {
+        // A control with a row's own name opens that row.
+        if rows.iter().any(|row| is_same(&row.title, value)) {
+            return None;
+        }
         let mut places: Vec<(&str, usize)> = Vec::new();
         for row in rows {
             for (at, cell) in row.cells.iter().enumerate().filter(|(_, cell)| is_same(&cell.text, value)) {

@@ -126,6 +126,7 @@ fn a_button_that_applies_a_filter_may_find_it_applied() {
 fn a_row_is_not_missing_if_it_is_shown_or_the_filter_is_about_something_else() {
     let all = || list(&[DUNE, ODES, EMMA]);
     assert_eq!(truth(Law::Filtering, "Novels", &[all(), list(&[DUNE]).saying(&["Emma"])]), Unknown);
+    assert_eq!(truth(Law::Filtering, "Dune", &[all(), all()]), Unknown);
     let menu = |other| ["Novels", other].iter().fold(all(), |page, name| page.with(Control::new(Kind::Option, name)));
     let filtered = |other| truth(Law::Filtering, "Novels", &[menu(other), all(), list(&[])]);
     assert_eq!([filtered("Poetry"), filtered("Paperbacks")], [False, Unknown]);
