@@ -4,8 +4,8 @@ use sayso_core::driver::Driver;
 use sayso_core::step::{Action, Gesture, Kind, Law, Set, Step, Value, quote};
 use sayso_core::words::is_function_word;
 use sayso_law::{PHRASES, main_list, words};
-use sayso_oracle::Widget;
 use sayso_oracle::inventory::Control;
+use sayso_oracle::{Truth, Widget};
 
 use crate::WORDS;
 use crate::form::{is_filter, is_sorter, labels};
@@ -75,7 +75,13 @@ impl<D: Driver> Probe<'_, '_, D> {
         };
         let queries: Vec<String> = titles.iter().filter_map(rarest).collect();
         let labels = labels(field);
+        let view = self.view();
+        let page = view.inventory();
+        // A box that stands after the list is that of something else.
+        let is_in_list = |one: &Control| one.row.is_some_and(|(list, _)| page.lists[list].is_main);
+        let is_after = page.controls.iter().take_while(|one| one.handle != field.handle).any(is_in_list);
         let finds_titles = field.region != Kind::Header
+            && !is_after
             && !queries.is_empty()
             && (WORDS.has("title", &labels) || !WORDS.has("other than title", &labels));
         let query = self.random.choice(queries).unwrap_or("test".into());
@@ -83,10 +89,8 @@ impl<D: Driver> Probe<'_, '_, D> {
             .take(Step::Act(Action::Fill { field: self.naming(field)?, value: Value::Text(query.clone()) }))
             .await?;
         let mut steps = self.entered(field, fill).await?;
-        let has_narrowed = self.has_narrowed && finds_titles;
-        if finds_titles {
-            self.verify(Law::Search, &query, &quote(&field.name), steps.clone());
-        }
+        let has_narrowed =
+            finds_titles && self.verify(Law::Search, &query, &quote(&field.name), steps.clone()) == Truth::True;
         let clear = self.take(gesture(Gesture::Clear, self.naming(field)?)).await?;
         steps.extend(self.entered(field, clear).await?);
         if has_narrowed {
@@ -114,7 +118,13 @@ impl<D: Driver> Probe<'_, '_, D> {
 
     /// A search box works as it is typed in, on Enter, or by its button.
     async fn entered(&mut self, field: &Control, typing: Step) -> Option<Vec<Step>> {
-        if self.has_changed_rows {
+        // A box may only pick someone for its form, which Enter would send.
+        let does_more = |one: &Control| {
+            let is_query = WORDS.is("applying", &one.name) || WORDS.starts("asking", &one.name);
+            one.is_worded && !is_query
+        };
+        let sender = self.view().inventory().controls.iter().find(|one| one.form == field.form && one.submits).cloned();
+        if self.has_changed_rows || sender.is_some_and(|one| does_more(&one)) {
             return Some(vec![typing]);
         }
         let steps = vec![typing, self.take(press("Enter")).await?];

@@ -105,7 +105,11 @@ impl Case<'_> {
             return undecided("a dialog is still open");
         }
         let fields = self.before()?.controls.iter().filter(|one| one.widget == Widget::Textbox && one.value.len() >= 8);
-        if let Some(field) = fields.into_iter().find(|field| shows(now, &field.value) && !shows(page, &field.value)) {
+        // Where all pages have one path, the earlier one may be another, and say nothing of what this one had.
+        if let Some(field) = fields
+            .filter(|_| page.heading == now.heading)
+            .find(|field| shows(now, &field.value) && !shows(page, &field.value))
+        {
             return broken(format!("the page shows {}, which was typed but not saved", quote(&field.value)));
         }
         let content = |page: &'_ Inventory| {

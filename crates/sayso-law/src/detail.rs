@@ -1,10 +1,19 @@
 //! A row opens its own details, and they agree with it.
 
+use std::collections::HashSet;
+
 use sayso_core::step::{Kind, Unit, quote};
-use sayso_oracle::inventory::Line;
+use sayso_oracle::inventory::{Line, Row};
 
 use crate::page::{amounts, has_words, is_same, labelled_money, money_of, text_of};
 use crate::{Case, PHRASES, Ruling, broken, holds, undecided};
+
+/// A row that only heads a table, as in a comparison, has few of the others' cells.
+fn is_like(one: &Row, other: &Row) -> bool {
+    let slots = |row: &Row| row.cells.iter().map(|cell| cell.slot.clone()).collect::<HashSet<_>>();
+    let (one, other) = (slots(one), slots(other));
+    one.intersection(&other).count() * 2 > one.len().max(other.len())
+}
 
 impl Case<'_> {
     pub(crate) fn detail(&self) -> Ruling {
@@ -14,7 +23,7 @@ impl Case<'_> {
         if page.url == now.url && now.overlay != Some(Kind::Dialog) && page.heading == now.heading {
             return undecided("no page or dialog has opened");
         }
-        let is_another = list.rows.iter().any(|other| is_same(&other.title, &now.heading));
+        let is_another = list.rows.iter().any(|other| is_same(&other.title, &now.heading) && is_like(other, row));
         if is_another && !has_words(&text_of(row), &now.heading) && !has_words(&now.heading, title) {
             return broken(format!("the details are those of {}", quote(&now.heading)));
         }

@@ -122,6 +122,7 @@ impl Case<'_> {
 
     pub(crate) fn search(&self) -> Ruling {
         let (query, page) = (self.subject, self.before_choice()?);
+        self.all_answered()?;
         let is_hit = |row: &Row| has_letters(&row.title, query);
         if path_of(&page.url) != path_of(&self.now.url) {
             let hit = main_list(self.now).and_then(|list| list.rows.iter().find(|row| is_hit(row)));

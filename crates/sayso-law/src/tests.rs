@@ -229,6 +229,21 @@ fn an_action_that_changes_another_list_is_not_held_against_this_one() {
 }
 
 #[test]
+fn another_page_or_another_kind_of_row_proves_nothing() {
+    let opened = |rows| truth(Law::Detail, "Dune", &[list(rows), other("/books/2", "Emma")]);
+    assert_eq!([opened(&[DUNE, EMMA]), opened(&["Dune", EMMA])], [False, Unknown]);
+    let form = list(&[]).with(field("Note", "Persuasion")).with(Control::new(Kind::Button, "Cancel"));
+    let cancelled = |start| {
+        truth(
+            Law::Cancellation,
+            "",
+            &[other("/books", start), form.clone(), other("/books", "Dune").saying(&["Persuasion"])],
+        )
+    };
+    assert_eq!([cancelled("Dune"), cancelled("Emma")], [False, Unknown]);
+}
+
+#[test]
 fn cancelling_neither_saves_nor_removes() {
     let form = || Inventory { overlay: Some(Kind::Dialog), ..list(&[DUNE, EMMA]).with(field("Title", "Persuasion")) };
     let cancelled = |rows: &[&str]| truth(Law::Cancellation, "", &[list(&[DUNE, EMMA]), form(), list(rows)]);
