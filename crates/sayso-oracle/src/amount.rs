@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use sayso_core::scenario::Span;
 use sayso_core::step::Unit;
-use sayso_core::words::is_currency_sign;
+use sayso_core::words::{is_currency_sign, tokens};
 
 use crate::lexicon::seconds_in;
 
@@ -293,6 +293,20 @@ fn date_parts(text: &str) -> Vec<(&str, Span)> {
     parts
 }
 
+/// Whether `text` has the date's day and month, as in "Dec 31", with no year after them.
+pub fn has_day_of(text: &str, date: &Amount) -> bool {
+    let seconds = date.size.to_i64().filter(|_| date.unit == Unit::Date).map(jiff::SignedDuration::from_secs);
+    let Some(date) = seconds.and_then(|seconds| EPOCH.checked_add(seconds).ok()) else { return false };
+    let is_month = |word: &str| word.len() >= 3 && MONTHS[date.month() as usize - 1].starts_with(word);
+    let is_day = |word: &str| word.parse() == Ok(date.day());
+    let is_year = |word: &String| word.len() == 4 && digits(word) == 4;
+    let words = tokens(text);
+    words.windows(2).enumerate().any(|(at, pair)| {
+        (is_month(&pair[0]) && is_day(&pair[1]) || is_day(&pair[0]) && is_month(&pair[1]))
+            && !words.get(at + 2).is_some_and(is_year)
+    })
+}
+
 fn dates(text: &str, lang: &str) -> Vec<Found> {
     let month_first = ["", "en", "en-us"].contains(&lang.to_lowercase().as_str());
     let month = |word: &str| {
@@ -381,6 +395,13 @@ mod tests {
         ] {
             assert_eq!(read(text, Unit::Date, lang), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn a_day_may_lack_its_year() {
+        let date = whole("2031-12-30", "en").unwrap();
+        let texts = ["Due Dec 30 • Poetry", "30 December", "Dec 30, 2029", "Dec 3"];
+        assert_eq!(texts.map(|text| has_day_of(text, &date)), [true, true, false, false]);
     }
 
     #[test]

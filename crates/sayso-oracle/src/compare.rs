@@ -20,6 +20,16 @@ fn order(left: &Amount, right: &Amount) -> Option<Ordering> {
     if !(left.unit == right.unit && left.currency == right.currency || is_plain(left, right) || is_plain(right, left)) {
         return None;
     }
+    // 0.25 may be meant as 25%, or as a quarter of one.
+    let is_share = |one: &Amount, other: &Amount| {
+        (one.unit, other.unit) == (Unit::Number, Unit::Percent)
+            && !one.size.is_zero()
+            && one.size.checked_mul(Decimal::ONE_HUNDRED).is_some_and(|share| share.round() == other.size.round())
+            && one.size != other.size
+    };
+    if is_share(left, right) || is_share(right, left) {
+        return None;
+    }
     let day = Decimal::from(DAY);
     let (a, b) = (left.size, right.size);
     Some(match left.unit {

@@ -67,6 +67,9 @@ impl Oracle<'_> {
         let findings =
             groups.into_iter().map(|scopes| self.shown_in(scopes, &wanted, label)).collect::<Result<Vec<_>, _>>()?;
         let truth = Truth::agreed(findings.iter().map(|(truth, _)| *truth));
+        let lacks_year =
+            |scope: &Thing| matches!(&wanted, Datum::Amount(date) if amount::has_day_of(self.view.text(*scope), date));
+        let truth = if truth == Truth::False && scopes.iter().any(lacks_year) { Truth::Unknown } else { truth };
         let observed = crate::oracle::listing(findings.into_iter().map(|(_, observed)| observed));
         let expected =
             format!("{set} shows {wanted}{}", label.map(|label| format!(" as {}", excerpt(label))).unwrap_or_default());

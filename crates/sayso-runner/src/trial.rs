@@ -71,9 +71,19 @@ impl<'a, D: Driver> Trial<'a, D> {
             Ok(Err(_)) => Some((self.run.site(), timed_out(settings.timeout.unwrap_or_default()))),
             Err(reason) => Some((self.run.site(), Stop::unsure(reason).without_page())),
         };
+        if self.run.is_attended && matches!(halt, Some((Site::OpenSentence(_), _))) {
+            self.await_content().await;
+        }
         self.spent += began.elapsed();
         self.halt = halt.map(|(site, stop)| (site, self.stage.attribute(stop)));
         self.hold(self.run.is_attended && self.halt.is_some()).await;
+    }
+
+    /// A page that a script fades in is blank at first. A step would wait for its target, but its author sees it once.
+    async fn await_content(&mut self) {
+        const FADING_IN: Duration = Duration::from_secs(2);
+        let began = Instant::now();
+        while self.stage.view.is_blank() && began.elapsed() < FADING_IN && self.stage.pause().await.is_ok() {}
     }
 
     /// Stops or restarts the page's long timers. Going on restarts them.
