@@ -13,6 +13,7 @@ use crate::probe::{Probe, gesture, press, uncounted};
 use crate::task::Task;
 
 const ORDERS_TRIED: usize = 5;
+const QUERIES_TRIED: usize = 3;
 const FILTERS_TRIED: usize = 3;
 
 fn choose(option: &str, field: Set) -> Step {
@@ -73,7 +74,7 @@ impl<D: Driver> Probe<'_, '_, D> {
             let rivals = |word: &&str| titles.iter().filter(|other| other.contains(*word)).count();
             title.split_whitespace().filter(is_telling).min_by_key(rivals).map(String::from)
         };
-        let queries: Vec<String> = titles.iter().filter_map(rarest).collect();
+        let mut queries: Vec<String> = titles.iter().filter_map(rarest).collect();
         let labels = labels(field);
         let view = self.view();
         let page = view.inventory();
@@ -82,21 +83,41 @@ impl<D: Driver> Probe<'_, '_, D> {
         let is_after = page.controls.iter().take_while(|one| one.handle != field.handle).any(is_in_list);
         let finds_titles = field.region != Kind::Header
             && !is_after
+            && !self.sends_more(field)
             && !queries.is_empty()
             && (WORDS.has("title", &labels) || !WORDS.has("other than title", &labels));
-        let query = self.random.choice(queries).unwrap_or("test".into());
-        let fill = self
-            .take(Step::Act(Action::Fill { field: self.naming(field)?, value: Value::Text(query.clone()) }))
-            .await?;
-        let mut steps = self.entered(field, fill).await?;
-        let has_narrowed =
-            finds_titles && self.verify(Law::Search, &query, &quote(&field.name), steps.clone()) == Truth::True;
-        let clear = self.take(gesture(Gesture::Clear, self.naming(field)?)).await?;
-        steps.extend(self.entered(field, clear).await?);
-        if has_narrowed {
-            self.verify(Law::Restoration, "", &quote(&field.name), steps);
+        self.random.shuffle(&mut queries);
+        queries.extend(queries.is_empty().then(|| "test".into()));
+        // What a row is taken to be called, such as its author, may not be searched at all. So a miss counts only if
+        // another row is found.
+        let (about, mut misses) = (quote(&field.name), Vec::new());
+        for query in queries.iter().take(QUERIES_TRIED) {
+            let fill = Step::Act(Action::Fill { field: self.naming(field)?, value: Value::Text(query.clone()) });
+            let fill = self.take(fill).await?;
+            let mut steps = self.entered(field, fill).await?;
+            let truth = finds_titles.then(|| self.verify(Law::Search, query, &about, steps.clone()));
+            if truth == Some(Truth::False) && self.rows().unwrap_or_default() != titles {
+                misses.extend(self.suspicions.pop());
+            }
+            let clear = self.take(gesture(Gesture::Clear, self.naming(field)?)).await?;
+            steps.extend(self.entered(field, clear).await?);
+            if truth == Some(Truth::True) {
+                self.suspicions.append(&mut misses);
+                self.verify(Law::Restoration, "", &about, steps);
+            }
+            if misses.is_empty() {
+                break;
+            }
         }
         Some(())
+    }
+
+    /// A box may only pick someone for its form, which Enter would send.
+    fn sends_more(&self, field: &Control) -> bool {
+        let view = self.view();
+        let sender = view.inventory().controls.iter().find(|one| one.form == field.form && one.submits);
+        sender
+            .is_some_and(|one| one.is_worded && !WORDS.is("applying", &one.name) && !WORDS.starts("asking", &one.name))
     }
 
     /// Undoes the filter that `steps` have set. If that had not narrowed the list, another filter might be blamed.
@@ -118,13 +139,7 @@ impl<D: Driver> Probe<'_, '_, D> {
 
     /// A search box works as it is typed in, on Enter, or by its button.
     async fn entered(&mut self, field: &Control, typing: Step) -> Option<Vec<Step>> {
-        // A box may only pick someone for its form, which Enter would send.
-        let does_more = |one: &Control| {
-            let is_query = WORDS.is("applying", &one.name) || WORDS.starts("asking", &one.name);
-            one.is_worded && !is_query
-        };
-        let sender = self.view().inventory().controls.iter().find(|one| one.form == field.form && one.submits).cloned();
-        if self.has_changed_rows || sender.is_some_and(|one| does_more(&one)) {
+        if self.has_changed_rows || self.sends_more(field) {
             return Some(vec![typing]);
         }
         let steps = vec![typing, self.take(press("Enter")).await?];
@@ -187,11 +202,11 @@ impl<D: Driver> Probe<'_, '_, D> {
         self.random.shuffle(&mut chips);
         let about = format!("the choices beside {}", quote(uncounted(&all.name)));
         for chip in chips.into_iter().take(FILTERS_TRIED) {
-            let (before, step) = (self.rows().unwrap_or_default(), self.click(chip).await?);
+            let step = self.click(chip).await?;
             let steps = [lead.clone(), self.applied(chip, vec![step]).await?].concat();
-            // "All" may be an overview of other things, such as the shelves for a shelf's books.
-            self.has_narrowed &= self.rows().unwrap_or_default().iter().any(|row| before.contains(row));
-            self.verify(Law::Filtering, uncounted(&chip.name), &about, steps.clone());
+            // Unless it has worked as a filter, it may be a switch of its own, or "All" an overview of other things.
+            let truth = self.verify(Law::Filtering, uncounted(&chip.name), &about, steps.clone());
+            self.has_narrowed &= truth == Truth::True;
             self.widen(all, &about, steps, async |probe| probe.click(all).await).await?;
         }
         Some(())

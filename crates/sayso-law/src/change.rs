@@ -103,13 +103,11 @@ impl Case<'_> {
         let page = self.sightings().find(is_calm).ok_or("this page was not seen before the form or the question")?;
         if now.overlay.is_some() {
             return undecided("a dialog is still open");
+        } else if page.heading != now.heading {
+            return undecided("the page before the form was another, at the same path");
         }
         let fields = self.before()?.controls.iter().filter(|one| one.widget == Widget::Textbox && one.value.len() >= 8);
-        // Where all pages have one path, the earlier one may be another, and say nothing of what this one had.
-        if let Some(field) = fields
-            .filter(|_| page.heading == now.heading)
-            .find(|field| shows(now, &field.value) && !shows(page, &field.value))
-        {
+        if let Some(field) = fields.into_iter().find(|field| shows(now, &field.value) && !shows(page, &field.value)) {
             return broken(format!("the page shows {}, which was typed but not saved", quote(&field.value)));
         }
         let content = |page: &'_ Inventory| {
